@@ -1,4 +1,4 @@
-"""Keys to the exercises on how the likelihood answers."""
+"""Keys to the exercises on likelihood inference."""
 
 import numpy as np
 import pandas as pd

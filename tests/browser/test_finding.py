@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tools.extension.search import without_tex
 from tools.pages import ROOT
 
-HDI = "chapters/04-bayesian-regression.html#two-kinds-of-interval"
+HDI = "chapters/04-bayesian-regression.html#equal-tailed-and-highest-density-intervals"
 RESULTS = "#search-results li"
 
 
@@ -33,7 +33,9 @@ def top_of(page, selector):
 def test_the_passage_that_teaches_hdi_comes_first_and_can_be_read(visit, from_disk):
     page = search(visit, "HDI", from_disk=from_disk)
     first = page.locator(RESULTS).first
-    expect(first.locator("a").first).to_have_text("4. Bayesian regression › Two kinds of interval")  # noqa: RUF001
+    expect(first.locator("a").first).to_have_text(
+        "4. Bayesian regression › Equal-tailed and highest-density intervals"
+    )
     expect(first).to_contain_text("The shortest interval that holds")  # the glossary
     expect(first).to_contain_text("highest-density interval (HDI) is the shortest")  # the chapter
     expect(first.locator("mark").first).to_have_text("HDI")

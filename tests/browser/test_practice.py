@@ -82,7 +82,7 @@ def test_a_miss_is_named_and_survives_a_visit_to_the_section(visit):
     expect(feedback(page)).to_contain_text("Those are the odds")
     expect(page.locator(".practice-steps")).to_be_hidden()
     page.locator(".practice form a").click()
-    page.wait_for_url("**/13-binary-outcomes.html#the-model")
+    page.wait_for_url("**/13-binary-outcomes.html#logistic-regression")
     page.go_back()
     expect(feedback(page)).to_contain_text("Those are the odds")
     give(page, f"{100 * problem.right:.1f}%".replace(".", ","))

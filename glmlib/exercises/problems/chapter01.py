@@ -24,7 +24,7 @@ TYPES = {
 }
 
 
-@chapter.teaches("Outcomes and predictors")
+@chapter.teaches("Types of outcome and predictor")
 def outcome_type(rng: Generator) -> Problem:
     measured, binary, counted = pick(rng, MEASURED), pick(rng, BINARY), pick(rng, COUNTED)
     cases, what, (first, second, third) = pick(rng, NOMINAL)
@@ -60,7 +60,7 @@ def outcome_type(rng: Generator) -> Problem:
     return one_of(rng, [question], right, feedback, steps)
 
 
-@chapter.teaches("Five outcomes, five models")
+@chapter.teaches("A link and a likelihood for each outcome")
 def inverse_link(rng: Generator) -> Problem:
     s = pick(rng, COUNTED)
     intercept, slope, x = decimal(rng, 0.6, 1.8), signed(rng, 0.05, 0.25, 2), whole(rng, 2, 6)
@@ -96,7 +96,7 @@ def inverse_link(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Adding a prior")
+@chapter.teaches("The prior and the posterior")
 def bayes_rule(rng: Generator) -> Problem:
     subject = pick(
         rng,

@@ -12,7 +12,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("02-least-squares")
 
 
-@chapter.teaches("A guess without a predictor")
+@chapter.teaches("Residuals and the mean squared error")
 def residual(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     intercept, slope, x = whole(rng, 10, 30), decimal(rng, 1.5, 4.5), whole(rng, 3, 12)
@@ -41,7 +41,7 @@ def residual(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Letting an optimizer search")
+@chapter.teaches("Least squares with an optimizer")
 def r_squared(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     of_mean = whole(rng, 80, 250)

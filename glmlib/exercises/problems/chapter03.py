@@ -13,7 +13,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("03-maximum-likelihood")
 
 
-@chapter.teaches("How probable are all twenty?")
+@chapter.teaches("The log-likelihood")
 def log_likelihood(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     densities = [decimal(rng, 0.01, 0.12, 3) for _ in range(3)]
@@ -52,7 +52,7 @@ def log_likelihood(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("What goes wrong: the noise comes out too small")
+@chapter.teaches("What goes wrong: a biased variance")
 def residual_standard_error(rng: Generator) -> Problem:
     s, n, sse = pick(rng, MEASURED), whole(rng, 6, 14), whole(rng, 60, 600)
     variance = sse / (n - 2)

@@ -31,7 +31,7 @@ TRACES = {
 }
 
 
-@chapter.teaches("Can the draws be trusted?")
+@chapter.teaches("Convergence: trace plots, R-hat and the ESS")
 def trace_fault(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     healthy, apart, stuck, trend = TRACES
@@ -70,7 +70,7 @@ def trace_fault(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Can the draws be trusted?")
+@chapter.teaches("Convergence: trace plots, R-hat and the ESS")
 def sampler_summary(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     checks = {
@@ -117,7 +117,7 @@ def sampler_summary(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Can the draws be trusted?")
+@chapter.teaches("Convergence: trace plots, R-hat and the ESS")
 def monte_carlo_error(rng: Generator) -> Problem:
     s, sd, ess = pick(rng, MEASURED), decimal(rng, 0.5, 2.5, 2), 10 * whole(rng, 40, 200)
     return Calculation(

@@ -11,7 +11,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("05-formulas-and-priors")
 
 
-@chapter.teaches("From a formula to a matrix")
+@chapter.teaches("Formulas and the design matrix")
 def design_row(rng: Generator) -> Problem:
     s, x = pick(rng, MEASURED), whole(rng, 3, 9)
     b0, b1, b2 = whole(rng, 5, 20), decimal(rng, 3, 7), decimal(rng, -0.35, -0.1, 2)

@@ -18,7 +18,7 @@ def coefficients(rng: Generator, name: str, slope: float, se: float) -> Table:
     return Table(["", "coef", "std err"], [intercept, [name, f"{slope:.2f}", f"{se:.2f}"]])
 
 
-@chapter.teaches("A world with no slope")
+@chapter.teaches("The t statistic and the p-value")
 def t_from_a_table(rng: Generator) -> Problem:
     s, slope, se = pick(rng, MEASURED), decimal(rng, 0.5, 4, 2), decimal(rng, 0.4, 1.6, 2)
     return Calculation(

@@ -11,7 +11,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("07-comparing-models")
 
 
-@chapter.teaches("AIC")
+@chapter.teaches("AIC and BIC")
 def aic_difference(rng: Generator) -> Problem:
     s, extra = pick(rng, MEASURED), whole(rng, 1, 4)
     small = decimal(rng, -180, -60)

@@ -68,7 +68,7 @@ def residual_fault(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("The frequentist way")
+@chapter.teaches("Confidence and prediction intervals")
 def prediction_margin(rng: Generator) -> Problem:
     s, se, noise = pick(rng, MEASURED), decimal(rng, 1.5, 3.5), decimal(rng, 4, 8)
     both = sqrt(se**2 + noise**2)

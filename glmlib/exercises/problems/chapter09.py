@@ -12,7 +12,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("09-t-test")
 
 
-@chapter.teaches("The classical recipe")
+@chapter.teaches("The one-sample t-test")
 def one_sample_t(rng: Generator) -> Problem:
     s, n, sd, usual = (
         pick(rng, MEASURED),
@@ -54,7 +54,7 @@ def one_sample_t(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("How large is the effect?")
+@chapter.teaches("Effect size: Cohen's d")
 def d_from_t(rng: Generator) -> Problem:
     s, n, t = pick(rng, MEASURED), whole(rng, 15, 300), decimal(rng, 2.1, 5, 2)
     return Calculation(

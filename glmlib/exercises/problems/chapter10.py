@@ -110,7 +110,7 @@ def difference_at_a_level(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("One test for the whole predictor")
+@chapter.teaches("The F test")
 def f_statistic(rng: Generator) -> Problem:
     s, groups, each = pick(rng, MEASURED), whole(rng, 3, 5), whole(rng, 5, 10)
     n, left, removed = groups * each, whole(rng, 300, 900), whole(rng, 80, 400)

@@ -11,7 +11,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("11-several-predictors")
 
 
-@chapter.teaches('What "holding fixed" means')
+@chapter.teaches("Partial slopes and added-variable plots")
 def two_cases_compared(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     base, first, second = whole(rng, 15, 35), decimal(rng, 1.5, 4.5), signed(rng, 0.8, 3)
@@ -76,7 +76,7 @@ STORIES = [
 ]
 
 
-@chapter.teaches("Why none of this shows a cause")
+@chapter.teaches("Confounders, mediators and colliders")
 def third_variable(rng: Generator) -> Problem:
     (x, y, thirds), role = pick(rng, STORIES), whole(rng, 0, 2)
     right, z = list(ROLES)[role], thirds[role]

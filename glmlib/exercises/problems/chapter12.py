@@ -12,7 +12,7 @@ from glmlib.exercises.problems.settings import MEASURED
 chapter = Chapter("12-robust-regression")
 
 
-@chapter.teaches("A likelihood with heavier tails")
+@chapter.teaches("The Student-t likelihood")
 def scale_to_sd(rng: Generator) -> Problem:
     s, sigma, nu = pick(rng, MEASURED), decimal(rng, 2, 9), decimal(rng, 2.4, 6)
     ratio = nu / (nu - 2)
@@ -43,7 +43,7 @@ def scale_to_sd(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Is the effect large enough to matter?")
+@chapter.teaches("The region of practical equivalence")
 def rope_decision(rng: Generator) -> Problem:
     s, bound = pick(rng, MEASURED), whole(rng, 2, 6)
     conclusions = {

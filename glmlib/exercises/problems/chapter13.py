@@ -22,7 +22,7 @@ def logistic_study(s: Event) -> str:
     )
 
 
-@chapter.teaches("The model")
+@chapter.teaches("Logistic regression")
 def logistic_probability(rng: Generator) -> Problem:
     s, slope, x = pick(rng, BINARY), signed(rng, 0.15, 0.6, 2), whole(rng, 2, 9)
     intercept = round(signed(rng, 0.3, 2) - slope * x, 2) + 0.0
@@ -53,7 +53,7 @@ def logistic_probability(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("What the slope means")
+@chapter.teaches("Odds ratios")
 def odds_ratio_over_steps(rng: Generator) -> Problem:
     s, slope, gap = pick(rng, BINARY), signed(rng, 0.1, 0.5, 2), whole(rng, 2, 6)
     return Calculation(
@@ -79,7 +79,7 @@ def odds_ratio_over_steps(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("What the slope means")
+@chapter.teaches("Odds ratios")
 def probability_after_odds_ratio(rng: Generator) -> Problem:
     s, before, ratio = pick(rng, BINARY), decimal(rng, 0.15, 0.6, 2), decimal(rng, 1.4, 3.5)
     odds = before / (1 - before)
@@ -103,7 +103,7 @@ def probability_after_odds_ratio(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("What the slope means")
+@chapter.teaches("Odds ratios")
 def logistic_sentence(rng: Generator) -> Problem:
     s, slope = pick(rng, BINARY), decimal(rng, 0.2, 0.9, 2)
     ratio, each = f"{exp(slope):.2f}", f"Each further {s.step}"

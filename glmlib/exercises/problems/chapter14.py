@@ -13,7 +13,7 @@ from glmlib.exercises.problems.settings import COUNTED
 chapter = Chapter("14-counts")
 
 
-@chapter.teaches("Coefficients that multiply")
+@chapter.teaches("Rate ratios")
 def rate_ratio(rng: Generator) -> Problem:
     s, slope = pick(rng, COUNTED), signed(rng, 0.15, 0.7, 2)
     change = 100 * (exp(slope) - 1)
@@ -50,7 +50,7 @@ def rate_ratio(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Exposure: counts out of how much?")
+@chapter.teaches("Exposure and offsets")
 def count_with_exposure(rng: Generator) -> Problem:
     s = pick(rng, COUNTED)
     intercept, slope, x, days = (

@@ -14,7 +14,7 @@ from glmlib.exercises.problems.settings import NOMINAL
 chapter = Chapter("15-nominal-outcomes")
 
 
-@chapter.teaches("From scores to probabilities")
+@chapter.teaches("The soft-max and multinomial regression")
 def soft_max(rng: Generator) -> Problem:
     cases, what, (reference, wanted, other) = pick(rng, NOMINAL)
     score, rival = signed(rng, 0.2, 1.5), signed(rng, 0.2, 1.5)
@@ -48,7 +48,7 @@ def soft_max(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("What a coefficient says")
+@chapter.teaches("Reading the coefficients")
 def another_reference(rng: Generator) -> Problem:
     cases, what, (reference, second, third) = pick(rng, NOMINAL)
     one, other = signed(rng, 0.1, 0.9, 2), signed(rng, 0.1, 0.9, 2)

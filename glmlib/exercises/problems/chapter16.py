@@ -14,7 +14,7 @@ from glmlib.exercises.problems.settings import RATINGS
 chapter = Chapter("16-ordinal-outcomes")
 
 
-@chapter.teaches("A scale behind the scale")
+@chapter.teaches("The latent variable and its thresholds")
 def rating_probability(rng: Generator) -> Problem:
     lower = whole(rng, -3, 1) / 2
     upper, eta = lower + whole(rng, 1, 3) / 2, pick(rng, [-1.0, -0.5, 0.5, 1.0])

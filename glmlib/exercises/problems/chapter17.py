@@ -10,7 +10,7 @@ from glmlib.exercises.problems.settings import GROUPED
 chapter = Chapter("17-mixed-effects")
 
 
-@chapter.teaches("Partial pooling")
+@chapter.teaches("Partial pooling and random intercepts")
 def intraclass_correlation(rng: Generator) -> Problem:
     (group, rows, outcome), tau, sigma = pick(rng, GROUPED), decimal(rng, 2, 9), decimal(rng, 3, 9)
     total = tau**2 + sigma**2
@@ -44,7 +44,7 @@ def intraclass_correlation(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Partial pooling")
+@chapter.teaches("Partial pooling and random intercepts")
 def shrinkage(rng: Generator) -> Problem:
     (group, rows, outcome), tau, sigma = pick(rng, GROUPED), whole(rng, 2, 5), whole(rng, 5, 10)
     n, gap = whole(rng, 2, 8), decimal(rng, 3, 12)

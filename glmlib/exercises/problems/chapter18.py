@@ -12,7 +12,7 @@ from glmlib.exercises.problems.settings import BINARY, MEASURED
 chapter = Chapter("18-cross-validation")
 
 
-@chapter.teaches("Scoring a whole distribution")
+@chapter.teaches("The expected log predictive density")
 def elpd_by_hand(rng: Generator) -> Problem:
     s = pick(rng, BINARY)
     chances, happened = (
@@ -52,7 +52,7 @@ def elpd_by_hand(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Is the difference real?")
+@chapter.teaches("The standard error of a difference in elpd")
 def elpd_verdict(rng: Generator) -> Problem:
     s, ahead, is_clear = pick(rng, MEASURED), pick(rng, "AB"), rng.random() < 2 / 3
     gap = decimal(rng, 6, 20)

@@ -13,7 +13,7 @@ chapter = Chapter("19-theory-driven-model")
 THINGS = ["shapes", "tones", "leaves", "faces", "beetles", "colour patches"]
 
 
-@chapter.teaches("From a story to a probability")
+@chapter.teaches("The Generalized Context Model")
 def exemplar_similarity(rng: Generator) -> Problem:
     w, c = decimal(rng, 0.1, 0.9), decimal(rng, 0.4, 1.4)
     first, second = whole(rng, 1, 3), whole(rng, 0, 3)
@@ -43,7 +43,7 @@ def exemplar_similarity(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("From a story to a probability")
+@chapter.teaches("The Generalized Context Model")
 def exemplar_choice(rng: Generator) -> Problem:
     a1, a2, b1, b2 = (decimal(rng, 0.05, 0.9, 2) for _ in range(4))
     for_a, for_b = a1 + a2, b1 + b2

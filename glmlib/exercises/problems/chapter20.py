@@ -79,7 +79,7 @@ def family_and_formula(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("What goes wrong: no error, and a wrong answer")
+@chapter.teaches("What goes wrong: a missing-value code")
 def missing_value_code(rng: Generator) -> Problem:
     s, n, coded = pick(rng, MEASURED), whole(rng, 20, 50), whole(rng, 2, 5)
     mean = decimal(rng, 15, 45)

@@ -13,7 +13,7 @@ from glmlib.exercises.problems.settings import BINARY, COUNTED
 chapter = Chapter("21-likelihood-answers")
 
 
-@chapter.teaches("A sharp peak is a small standard error")
+@chapter.teaches("Curvature, information and standard errors")
 def standard_error_from_curvature(rng: Generator) -> Problem:
     s, step, left = pick(rng, BINARY), pick(rng, [0.1, 0.2, 0.05]), decimal(rng, 0.05, 0.4, 3)
     right = round(left * rng.uniform(0.93, 1.07), 3)
@@ -46,7 +46,7 @@ def standard_error_from_curvature(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Three answers from one hill")
+@chapter.teaches("Wald, likelihood-ratio and profile intervals")
 def likelihood_ratio(rng: Generator) -> Problem:
     s, small, gain = pick(rng, COUNTED), decimal(rng, -300, -90), decimal(rng, 0.6, 8)
     return Calculation(
@@ -85,7 +85,7 @@ def likelihood_ratio(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Testing a whole term")
+@chapter.teaches("Analysis of deviance")
 def degrees_of_freedom_of_a_term(rng: Generator) -> Problem:
     s, sites, seasons = pick(rng, BINARY), whole(rng, 3, 7), whole(rng, 3, 4)
     df = (sites - 1) * (seasons - 1)

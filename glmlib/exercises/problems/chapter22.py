@@ -13,7 +13,7 @@ from glmlib.exercises.problems.settings import BINARY, MEASURED
 chapter = Chapter("22-effects")
 
 
-@chapter.teaches("Ask the model twice")
+@chapter.teaches("Marginal means")
 def average_marginal_effect(rng: Generator) -> Problem:
     s, share = pick(rng, BINARY), pick(rng, [20, 25, 30, 70, 75, 80])
     north, south, effect = decimal(rng, -3, -2), decimal(rng, -1, 0), decimal(rng, 0.6, 1.4)
@@ -54,7 +54,7 @@ def average_marginal_effect(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Many comparisons")
+@chapter.teaches("Multiple comparisons")
 def holm(rng: Generator) -> Problem:
     s = pick(rng, MEASURED)
     low, middle, high = sorted(decimal(rng, 0.004, 0.07, 3) for _ in range(3))

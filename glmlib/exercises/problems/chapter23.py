@@ -108,7 +108,7 @@ def share_below(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Mending the standard errors")
+@chapter.teaches("Quasi-likelihood and sandwich standard errors")
 def quasi_standard_error(rng: Generator) -> Problem:
     s, se, df = pick(rng, COUNTED), decimal(rng, 0.03, 0.15, 3), whole(rng, 40, 120)
     pearson = round(df * rng.uniform(1.8, 6))

@@ -52,7 +52,7 @@ def size_for_a_margin(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("How precise is a simulated power?")
+@chapter.teaches("The precision of a simulated power")
 def error_of_a_power(rng: Generator) -> Problem:
     s, n, studies = pick(rng, MEASURED), whole(rng, 15, 60), pick(rng, [100, 200, 400, 500, 1000])
     hits = round(studies * rng.uniform(0.55, 0.88))
@@ -87,7 +87,7 @@ def error_of_a_power(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Showing that an effect is too small to matter")
+@chapter.teaches("Equivalence tests")
 def equivalence(rng: Generator) -> Problem:
     s, bound = pick(rng, MEASURED), whole(rng, 3, 8)
     differs, is_small = rng.random() < 0.5, rng.random() < 0.5

@@ -21,7 +21,7 @@ AMOUNTS = [
 ]
 
 
-@chapter.teaches("Taking logarithms")
+@chapter.teaches("The log transformation and the lognormal model")
 def lognormal_mean(rng: Generator) -> Problem:
     eta, sigma = decimal(rng, 1, 4), decimal(rng, 0.5, 1.3, 2)
     return Calculation(
@@ -62,7 +62,7 @@ USES = {
 }
 
 
-@chapter.teaches("Counted shares that vary too much")
+@chapter.teaches("The beta-binomial model")
 def family_for_a_bounded_outcome(rng: Generator) -> Problem:
     measured = pick(
         rng,

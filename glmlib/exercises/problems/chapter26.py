@@ -42,7 +42,7 @@ def probability_of_a_zero(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Amounts with real zeros")
+@chapter.teaches("Two-part models for amounts")
 def mean_of_two_parts(rng: Generator) -> Problem:
     cases, amount = pick(
         rng,

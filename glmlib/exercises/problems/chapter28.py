@@ -21,7 +21,7 @@ EXPERIMENTS = [
 ]
 
 
-@chapter.teaches("Which slopes should vary?")
+@chapter.teaches("Choosing the random slopes")
 def varying_slopes(rng: Generator) -> Problem:
     (subjects, items, predictors), design = pick(rng, EXPERIMENTS), whole(rng, 0, 2)
     x = predictors[design]

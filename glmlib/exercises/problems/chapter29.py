@@ -13,7 +13,7 @@ from glmlib.exercises.problems.settings import COUNTED
 chapter = Chapter("29-mixed-choices-and-counts")
 
 
-@chapter.teaches("What goes wrong: one person for the population")
+@chapter.teaches("What goes wrong: a conditional effect read as marginal")
 def population_probability(rng: Generator) -> Problem:
     answer = pick(
         rng,
@@ -53,7 +53,7 @@ def population_probability(rng: Generator) -> Problem:
     )
 
 
-@chapter.teaches("Counts")
+@chapter.teaches("Counts in groups")
 def rate_of_a_group(rng: Generator) -> Problem:
     s, eta, tau = pick(rng, COUNTED), decimal(rng, 0.8, 2.5), decimal(rng, 0.3, 0.8, 2)
     side, z = pick(rng, [("above", 1), ("below", -1)])

@@ -27,7 +27,7 @@ MECHANISMS = {
 }
 
 
-@chapter.teaches("When dropping rows is harmless")
+@chapter.teaches("MCAR, MAR and MNAR")
 def missing_mechanism(rng: Generator) -> Problem:
     s, high = pick(rng, MEASURED), pick(rng, ["high", "low"])
     accident = pick(
