@@ -83,6 +83,13 @@ def bent(link, at, intercept, slope):
     return [intercept + slope * at, here, after, after - here, after / here if here else None]
 
 
+def odds(at):
+    fit = smf.logit("vote ~ selfLR", datasets.anes96()).fit(disp=False)
+    here, after = fit.predict({"selfLR": [at, at + 1]})
+    both_odds = [here / (1 - here), after / (1 - after)]
+    return [here, after, after - here, *both_odds, np.exp(fit.params["selfLR"])]
+
+
 def thresholds(eta, *cuts):
     return links.ordinal_probabilities(eta, cuts)
 
@@ -164,6 +171,7 @@ FIGURES = {
         bent,
         [(link, *rest) for link in INVERSE_LINKS for rest in [(1.5, -1, 0.8), (3, -3, -2)]],
     ),
+    "odds": (odds, [(1,), (4.3,), (6,)]),
     "thresholds": (thresholds, [(1.2, -3, -0.8, 0, 1, 2, 2.5), (-4, -4, -1, -1, 0, 4, 4)]),
     "walk": (walk, [(1, 1), (3, 1), (1000, 1), (10_000, 0.1), (4321, 10)]),
     "profile": (profile, [(0.43, 7), (3.19, 7), (0, 11), (-1.5, 11), (7.5, 11), (7.5, 4)]),

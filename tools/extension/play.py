@@ -31,6 +31,12 @@ def walk() -> dict[str, Any]:
     return cities() | {"state": str(generator["state"]), "increment": str(generator["inc"])}
 
 
+def voters() -> dict[str, Any]:
+    """The coefficients of chapter 13's logistic curve."""
+    fit = GLM("vote ~ selfLR", datasets.anes96(), "bernoulli").max_likelihood()
+    return {"intercept": fit.coef["Intercept"], "slope": fit.coef["selfLR"]}
+
+
 def sleepers() -> dict[str, Any]:
     """Each person's reaction times, and chapter 17's REML estimates."""
     import statsmodels.formula.api as smf  # slow to import, and only this figure needs it
@@ -65,6 +71,7 @@ def crash() -> dict[str, Any]:
 FIGURES: dict[str, Callable[[], dict[str, Any]]] = {
     "line": cities,
     "links": dict,
+    "odds": voters,
     "outlier": cities,
     "pooling": sleepers,
     "prior": cities,
