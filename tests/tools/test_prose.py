@@ -56,6 +56,35 @@ def test_the_sign_and_the_unit_tell_neighbours_apart():
     assert loose(first, table, text("In 21 cities.")) == ["21"]
 
 
+@pytest.mark.parametrize(
+    "sentence, expected",
+    [
+        ("It is $-3.96$, or −4.0, so it falls by 3.96.", []),
+        ("The slope is $-2.56$.", ["2.56"]),
+        ("The slope is −2.6 (–2.559).", ["2.6", "2.559"]),
+        ("It is 2.56 here. It is *-2.56* there.", ["2.56"]),
+        (r"$y - 2.56$, $x-2.56$, $(a + b)-2.56$ and $\bar{y}-2.56$", []),
+        ("It is 1-2.56, or 5%–71%.", []),
+    ],
+)
+def test_a_minus_sign_needs_a_negative_source(sentence, expected):
+    assert loose(SLOPE, code("print(residual)", "-3.96"), text(sentence)) == expected
+
+
+def test_neither_a_repeat_nor_a_summary_nor_a_given_number_may_gain_a_sign():
+    said, negative = text("It is 2.56 murders."), text("It is -2.56 murders.")
+    assert loose(SLOPE, said, OTHER, OTHER, negative) == ["2.56"]
+    assert loose(SLOPE, OTHER, OTHER, text("## Summary\n\nIt is -2.56.")) == ["2.56"]
+    assert loose(text("At -40 degrees.", given=[40])) == ["40"]
+    assert loose(text("At -40 degrees, or 40 below.", given=[-40])) == []
+
+
+def test_blind_signs_are_the_numbers_with_a_negative_source():
+    cells = notebook(code("print(table)", "-0.59 4.21"), text("It falls by 0.59, to 4.21."))
+    spots = [spot for part in prose.passages(cells, None, {}) for spot in prose.blind_signs(part)]
+    assert [spot.split(":")[0] for spot in spots] == ["0.59 could be -0.59"]
+
+
 def test_sampled_output_and_tolerances_vouch_for_nothing():
     draws, claim = sampled("print(mean)", "2.56"), text("It is 2.56, give or take 0.03.")
     assert loose(draws, claim) == ["2.56", "0.03"]

@@ -16,6 +16,8 @@ NUMBER = re.compile(
     re.VERBOSE,
 )
 POWER = re.compile(r"\s*(?:\\times|×)\s*10\^\{?([-−]?\d+)\}?")
+# A dash that touches what stands before it is a subtraction, a range or a hyphen: x-3, 5%-8%.
+MINUS = re.compile(r"(?<![^\W_])(?<![)\]}%])[-−–]$")
 PERCENT = re.compile(r"\\?%| percent| per cent")
 ROUGHLY = re.compile(r"(?i:about|around|roughly|nearly|almost|some|approx)[\s>$]*$")
 NEXT_WORD = re.compile(r"[\s>$%\\]*([a-z]+)")
@@ -62,7 +64,7 @@ def numbers_in(text: str) -> list[Written]:
             text=found[0],
             size=float(found[0].replace(",", "")),
             step=float(f"1e{place}"),
-            negative=bool(re.search(r"(?<!\d)[-−]$", before)),
+            negative=bool(MINUS.search(before)),
             percent=bool(PERCENT.match(text, found.end())),
             span=found.span(),
             next_word=following[1] if following else "",

@@ -5,6 +5,7 @@ Sampled output does not count, since nbval ignores it: a hidden cell asserts the
 
 A number may also be rounded, lose its sign, or be repeated from further up. Such a match could be
 chance, so it counts only if one more or one less in the last digit does not match as well.
+A number that is written with a minus sign needs a negative source.
 """
 
 import math
@@ -68,26 +69,34 @@ class Passage:
         """Does anything vouch for this number of the passage?"""
         if any(_is(number, value) for value in self.given):
             return True
-        same_sign = [value for value in self.near if value.negative == number.negative]
+        near, said, far = (_sources(number, values) for values in (self.near, self.said, self.far))
+        same_sign = [value for value in near if value.negative == number.negative]
         if any(gap < 1e-6 for gap in _gaps(number, same_sign)):
             return True
         if number.next_word:
-            same_unit = [old for old in self.said if old.next_word == number.next_word]
+            same_unit = [old for old in said if old.next_word == number.next_word]
             if any(old.text == number.text for old in same_unit):
                 return True  # "20 cities" again
             if _has_rival(number, same_unit):
                 return False  # "21 cities", where the page has said 20
-        if _is_clear(number, self.near):
+        if _is_clear(number, near):
             return True
-        repeated = any(old.text == number.text for old in self.said)
-        if repeated and not _has_rival(number, self.near + self.said):
+        repeated = any(old.text == number.text for old in said)
+        if repeated and not _has_rival(number, near + said):
             return True
-        return _is_clear(number, self.near + self.far)
+        return _is_clear(number, near + far)
+
+
+def _sources(number: Written, values: list[Written]) -> list[Written]:
+    """The values whose sign allows a number: prose may drop a minus, but never add one."""
+    return [value for value in values if value.negative or not number.negative]
 
 
 def _is(number: Written, value: float) -> bool:
-    as_share = number.percent and math.isclose(number.size, 100 * abs(value))
-    return as_share or math.isclose(number.size, abs(value))
+    if number.negative and value > 0:
+        return False
+    as_proportion = number.percent and math.isclose(number.size, 100 * abs(value))
+    return as_proportion or math.isclose(number.size, abs(value))
 
 
 def _gaps(number: Written, values: list[Written]) -> list[float]:
@@ -183,16 +192,23 @@ def _feedback(key: Exercise) -> list[str]:
 
 def loose_numbers(passage: Passage) -> Iterator[str]:
     """A complaint for each number that nothing vouches for."""
-    once_each = {number.text: number for number in passage.unsupported()}
-    for number in once_each.values():
-        if any(gap <= 0.5001 for gap in _gaps(number, passage.near + passage.far)):
+    once_each = {_signed(number): number for number in passage.unsupported()}
+    for written, number in once_each.items():
+        sources = _sources(number, passage.near + passage.far)
+        if any(gap <= 0.5001 for gap in _gaps(number, sources)):
             fault = "has no clear match (quote a nearby cell exactly, assert it, or declare it)"
+        elif number.negative:
+            fault = "has no negative source (print it, assert it, or declare it with its sign)"
         else:
             fault = "is in no nearby cell (print it, assert it, or declare it as given)"
-        yield f'{number.text} {fault}: "{_context(passage, number)}"'
+        yield f'{written} {fault}: "{_context(passage, number)}"'
     for value in passage.unused():
         opening = " ".join(passage.text.split())[:50]
         yield f'{value} is declared as given, but is not in the text that starts "{opening}"'
+
+
+def _signed(number: Written) -> str:
+    return f"-{number.text}" if number.negative else number.text
 
 
 def _context(passage: Passage, number: Written) -> str:
@@ -212,9 +228,19 @@ def raised(number: str) -> str:
 def blind_spots(passage: Passage) -> Iterator[str]:
     """The numbers that would still pass if their last digit were raised by one."""
     for number in claims(passage.text):
-        start, end = number.span
-        text = passage.text[:start] + raised(number.text) + passage.text[end:]
-        slipped = replace(passage, text=text)
-        in_its_place = [claim for claim in claims(text) if claim.span[0] == start]
-        if all(map(slipped.supports, in_its_place)) and slipped.unused() == passage.unused():
+        if _would_pass(passage, number, raised(number.text)):
             yield f'{number.text} could be {raised(number.text)}: "{_context(passage, number)}"'
+
+
+def blind_signs(passage: Passage) -> Iterator[str]:
+    """The numbers without a minus sign that would still pass with one."""
+    for number in claims(passage.text):
+        if not number.negative and _would_pass(passage, number, f" -{number.text}"):
+            yield f'{number.text} could be -{number.text}: "{_context(passage, number)}"'
+
+
+def _would_pass(passage: Passage, number: Written, slip: str) -> bool:
+    start, end = number.span
+    slipped = replace(passage, text=passage.text[:start] + slip + passage.text[end:])
+    in_its_place = [claim for claim in claims(slipped.text) if claim.span[1] == start + len(slip)]
+    return all(map(slipped.supports, in_its_place)) and slipped.unused() == passage.unused()
