@@ -1,6 +1,8 @@
 """A saved fit or posterior comes back as it was, or is refused plainly."""
 
 import json
+import os
+import stat
 import warnings
 from pathlib import Path
 
@@ -68,11 +70,10 @@ def test_a_fit_of_every_family(family, tmp_path):
     assert_frame_equal(model.effects(again, "group"), again.model.effects(fit, "group"))
 
 
-def test_weights_gaps_transforms_and_priors(tmp_path):
+def test_frequencies_missing_values_transforms_and_priors(tmp_path):
     data = simulated("gaussian").assign(count=np.arange(150) % 3, private="not for the file")
     data["is b"] = (data["group"] == "b").astype("boolean")
     data.loc[[1, 5], "x"], data.loc[7, "is b"] = np.nan, None
-    data.index = pd.MultiIndex.from_product([["p", "q"], range(75)], names=["site", "id"])
     right_side, options = "bs(x, df=4) + `is b`", {"weights": "count", "priors": "flat"}
     with pytest.warns(GLMWarning, match="Dropped 3"):
         fit = GLM(f"exp(y) ~ {right_side} + C(size, Sum)", data, **options).least_squares()
@@ -95,8 +96,7 @@ def with_levels(levels):
 
 @pytest.mark.parametrize("kind", LEVELS)
 def test_awkward_levels_of_a_fit(kind, tmp_path):
-    days = pd.date_range("2020", periods=300, name="day").delete(range(1, 151))
-    data = with_levels(LEVELS[kind]).set_axis(days)
+    data = with_levels(LEVELS[kind])
     fit = model_of("categorical", data).max_likelihood()
     again = reopened(fit, tmp_path / "fit.json")
     assert_same_fit(again, fit)
@@ -104,10 +104,12 @@ def test_awkward_levels_of_a_fit(kind, tmp_path):
 
 
 @pytest.mark.parametrize("family", ["poisson", "bernoulli", "ordinal"])
-def test_a_fit_to_a_new_outcome(family, tmp_path):
+def test_a_fit_to_a_new_outcome_does_not_give_the_original_away(family, tmp_path):
     model = model_of(family, simulated(family).assign(count=2), weights="count")
     fit = model.with_outcome(model.max_likelihood().simulate(seed=1)).max_likelihood()
-    assert_same_fit(reopened(fit, tmp_path / "fit.json"), fit)
+    with pytest.raises(GLMError, match="original outcome"):
+        save(fit, tmp_path / "fit.json")
+    assert not list(tmp_path.iterdir())
 
 
 def like_a_posterior(model):
@@ -149,9 +151,40 @@ def test_a_posterior_without_coefficients(tmp_path):
     assert_survives(model_of("ordinal", formula="y ~ 1"), tmp_path)
 
 
+@pytest.mark.filterwarnings("ignore:Dropped")
+@pytest.mark.parametrize("family", ["gaussian", "ordinal", "categorical"])
+def test_no_label_and_nothing_unused_is_stored(family, tmp_path):
+    data = simulated(family).assign(secret_column="secret value")
+    data["group"] = pd.Categorical(data["group"], ["a", "b", "c", "secret 1", "secret 2"])
+    data.loc[3, ["x", "group"]] = np.nan, "secret 1"  # a level of a dropped row alone
+    if family != "gaussian":
+        data["y"] = pd.Categorical(data["y"], ordered=True).add_categories("secret 3")
+    data.index = pd.Index([f"secret person {i}" for i in range(150)], name="secret name")
+    data.attrs["note"] = "secret note"
+    model = model_of(family, data)
+    fit = model.max_likelihood()
+    again = reopened(fit, tmp_path / "fit.json")
+    save(with_log_likelihood(like_a_posterior(model)), tmp_path / "post.nc")
+    for name in ["fit.json", "post.nc"]:
+        stored = (tmp_path / name).read_bytes()
+        assert b"group" in stored and b"secret" not in stored
+    assert again.predict().index.tolist() == [0, 1, 2, *range(4, 150)]
+    assert_array_equal(again.predict(), fit.predict())
+    assert again.predict(data.head(2)).index.equals(data.index[:2])
+
+
 @pytest.mark.filterwarnings("error")
-def test_the_stored_fit_opens():
-    fit = load(STORED / "fit-1.json")
+def test_a_fit_of_format_1_keeps_its_labels_and_its_new_outcome():
+    fit = load(STORED / "fit-1-labelled.json")
+    assert_allclose(fit.coef, [2.2, 0.6])
+    labels = fit.predict().index
+    assert labels.names == ["site", "plot"] and list(labels[1:3]) == [("north", 2), ("south", 1)]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["fit-1.json", "fit-2.json"])
+def test_the_stored_fit_opens(name):
+    fit = load(STORED / name)
     assert_allclose(fit.coef, COEFFICIENTS_IN_R, atol=1e-5)
     assert fit.model.levels == ["Low", "Medium", "High"] and fit.n == 1681
     assert fit.model.priors["contact[T.High]"] == priors.Normal(0, 1)
@@ -175,10 +208,10 @@ def copy(request, tmp_path):
     return path
 
 
-@pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.99])
-def test_a_file_that_was_cut_short(copy, share):
+@pytest.mark.parametrize("part", [0, 0.01, 0.5, 0.99])
+def test_a_file_that_was_cut_short(copy, part):
     whole = copy.read_bytes()
-    copy.write_bytes(whole[: int(share * len(whole))])
+    copy.write_bytes(whole[: int(part * len(whole))])
     with pytest.raises(GLMError, match="damaged"):
         load(copy)
 
@@ -209,10 +242,10 @@ def test_a_changed_label_of_a_posterior(tmp_path):
 
 def test_a_later_format(copy):
     if copy.suffix == ".json":
-        copy.write_text('{"glmlib_format": 2, "laid out": "differently"}')
+        copy.write_text('{"glmlib_format": 99, "laid out": "differently"}')
     else:
-        xr.DataTree(xr.Dataset(attrs={"glmlib_format": 2})).to_netcdf(copy)
-    with pytest.raises(GLMError, match="has format 2.*Update glmlib"):
+        xr.DataTree(xr.Dataset(attrs={"glmlib_format": 99})).to_netcdf(copy)
+    with pytest.raises(GLMError, match="has format 99.*Update glmlib"):
         load(copy)
 
 
@@ -231,8 +264,8 @@ def test_a_failed_write_leaves_the_good_file(copy, monkeypatch):
         raise OSError(28, "No space left on device")
 
     result, before = load(copy), copy.read_bytes()
-    monkeypatch.setattr(saving, "_write_fit", fill_the_disk)
-    monkeypatch.setattr(saving, "_write_posterior", fill_the_disk)
+    monkeypatch.setattr(saving.fits, "write", fill_the_disk)
+    monkeypatch.setattr(saving.posteriors, "write", fill_the_disk)
     with pytest.raises(GLMError, match="No space left"):
         save(result, copy)
     assert copy.read_bytes() == before and list(copy.parent.iterdir()) == [copy]
@@ -241,6 +274,40 @@ def test_a_failed_write_leaves_the_good_file(copy, monkeypatch):
 def test_saving_over_the_file_that_was_opened(copy):
     first = load(copy)
     assert repr(reopened(first, copy)) == repr(first)
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b'{"fit": "notes"}', b"[1]", b"\x89HDF\xff", "other kind"]
+)
+def test_another_file_is_not_replaced(copy, content):
+    result = load(copy)
+    if content == "other kind":
+        other = "posterior-1.nc" if copy.suffix == ".json" else "fit-1.json"
+        content = (STORED / other).read_bytes()
+    copy.write_bytes(content)
+    with pytest.raises(GLMError, match="left as it is"):
+        save(result, copy)
+    assert copy.read_bytes() == content
+
+
+def test_a_read_only_file_is_not_replaced(copy):
+    copy.chmod(0o444)
+    before = copy.stat().st_ino
+    with pytest.raises(GLMError, match="read-only"):
+        save(load(copy), copy)
+    assert copy.stat().st_ino == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_replaced_file_keeps_its_permissions_and_gets_a_new_date(copy, mode):
+    group = 1 if os.geteuid() == 0 else max([os.getegid(), *os.getgroups()])
+    os.chown(copy, -1, group)
+    copy.chmod(mode)
+    os.utime(copy, (0, 0))
+    save(load(copy), copy)
+    after = copy.stat()
+    assert (stat.S_IMODE(after.st_mode), after.st_gid) == (mode, group) and after.st_mtime > 0
 
 
 def test_other_line_ends_and_indents_do_no_harm(tmp_path):

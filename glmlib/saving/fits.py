@@ -1,0 +1,159 @@
+"""A fit's file holds the model and its data. Opening it fits again, and compares the estimates."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from glmlib import priors
+from glmlib.design import columns
+from glmlib.errors import GLMError, warn
+from glmlib.frequentist.fit import Fit
+from glmlib.model import GLM
+from glmlib.saving.refusals import check_format, damaged
+from glmlib.spec import describe
+
+FORMAT = 2  # a change to the file's layout needs a new number, and a way to read the old one
+PRIORS = {
+    name: kind
+    for name, kind in vars(priors).items()
+    if isinstance(kind, type) and issubclass(kind, priors.Prior)
+}
+
+
+def write(fit: Fit, path: Path) -> None:
+    spec, design = fit.spec, fit.spec.design
+    as_first_made = describe(spec.formula, design, spec.family)
+    if (as_first_made.signature, as_first_made.levels) != (spec.signature, spec.levels):
+        raise GLMError(
+            "This fit comes from with_outcome, and its file would give the original outcome away. "
+            "Put the new outcome in a table, and fit and save a GLM of that table."
+        )
+    content = {
+        "method": fit.method,
+        "formula": spec.formula,
+        "family": spec.family.name,
+        "link": spec.family.link_name,
+        "options": {name: getattr(design, name) for name in ("exposure", "trials", "weights")},
+        "priors": _plain_priors(fit.model._chosen_priors),
+        "terms": spec.terms,
+        "coefficients": fit.values[0].tolist(),
+        "loglik": float(fit.loglik),
+        "rows_dropped": np.flatnonzero(~design.kept).tolist(),
+        "data": {name: _plain_column(column) for name, column in design.table.items()},
+    }
+    file = {"glmlib_format": FORMAT, "sha256": _checksum(content), "fit": content}
+    path.write_text(json.dumps(file, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def read(path: Path) -> Fit:
+    file = json.loads(path.read_bytes())
+    check_format(path, file.get("glmlib_format") if isinstance(file, dict) else None, FORMAT)
+    content = file["fit"]
+    if file["sha256"] != _checksum(content):
+        raise damaged(path)
+
+    model = _model_from(content)
+    fit = model.least_squares() if content["method"] == "Least squares" else model.max_likelihood()
+    # Another computer rounds differently, but by far less than a thousandth of a standard error.
+    stored, room = np.array(content["coefficients"]), 1e-3 * fit.se.to_numpy()
+    if stored.shape != room.shape or (np.abs(fit.values[0] - stored) > room).any():
+        warn(
+            f"The estimates differ from those in {path.name!r}, which another version of glmlib "
+            "may have saved. These are this version's. The file lists its own as 'coefficients'."
+        )
+    return fit
+
+
+def was_saved(path: Path) -> bool:
+    try:
+        file = json.loads(path.read_bytes())
+    except ValueError:
+        return False
+    return isinstance(file, dict) and {"glmlib_format", "fit"} <= file.keys()
+
+
+def _model_from(content: dict[str, Any]) -> GLM:
+    data = pd.DataFrame({name: _column_from(stored) for name, stored in content["data"].items()})
+    # The dropped rows are not in the file, but `compare` asks which they were.
+    kept = np.ones(len(data) + len(content["rows_dropped"]), dtype=bool)
+    kept[content["rows_dropped"]] = False
+    data.index = pd.RangeIndex(len(kept))[kept]
+    if "index" in content:  # format 1 has the rows' labels, and may have a second outcome
+        index = pd.Index([_value_from(label) for label in content["index"]])
+        data.index = index.set_names([_value_from(name) for name in content["index_names"]])
+    chosen = _priors_from(content["priors"])
+    model = GLM(
+        content["formula"], data, content["family"], content["link"], chosen, **content["options"]
+    )
+    model.spec.design.kept = kept
+    if content.get("new_outcome"):
+        return model.with_outcome(_column_from(content["new_outcome"]))
+    return model
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _plain_priors(chosen: Any) -> Any:
+    if not isinstance(chosen, dict):
+        return chosen
+    return {
+        name: [type(prior).__name__, {key: float(value) for key, value in vars(prior).items()}]
+        for name, prior in chosen.items()
+    }
+
+
+def _priors_from(stored: Any) -> Any:
+    if not isinstance(stored, dict):
+        return stored
+    return {name: PRIORS[kind](**arguments) for name, (kind, arguments) in stored.items()}
+
+
+def _plain_column(column: pd.Series) -> dict[str, Any]:
+    if not columns.has_levels(column):
+        return {"values": column.tolist()}
+    levels = [_plain(level) for level in column.cat.categories]
+    return {"levels": levels, "ordered": column.cat.ordered, "codes": column.cat.codes.tolist()}
+
+
+def _column_from(stored: dict[str, Any]) -> Any:
+    if "values" in stored:
+        return np.array(stored["values"])
+    levels = pd.Index([_value_from(level) for level in stored["levels"]], tupleize_cols=False)
+    return pd.Categorical.from_codes(stored["codes"], levels, stored["ordered"])
+
+
+def _plain(value: Any) -> Any:
+    """A level, as JSON can hold it. One of any rarer type becomes its text."""
+    match value:
+        case np.number() | np.bool():
+            return _plain(value.item())
+        case float() if not np.isfinite(value):
+            return {"float": str(value)}
+        case None | bool() | int() | float() | str():
+            return value
+        case tuple():
+            return [_plain(part) for part in value]
+        case pd.Interval():  # what pd.cut makes
+            return {"interval": [_plain(value.left), _plain(value.right), value.closed]}
+        case pd.Timestamp():
+            return {"time": value.isoformat()}
+    return str(value)
+
+
+def _value_from(stored: Any) -> Any:
+    match stored:
+        case {"float": text}:
+            return float(text)
+        case list():
+            return tuple(_value_from(part) for part in stored)
+        case {"interval": [left, right, closed]}:
+            return pd.Interval(_value_from(left), _value_from(right), closed)
+        case {"time": text}:
+            return pd.Timestamp(text)
+    return stored
