@@ -33,15 +33,16 @@ def spread_ratio(chains: np.ndarray) -> float:
 
 
 def exact_cars(formula: str) -> Any:
-    """Evenly spaced quantiles of each exact posterior, which stand in for draws."""
+    """Evenly spaced quantiles of each exact posterior, shuffled to stand in for four chains."""
     import xarray as xr
 
     exact = flat_prior_posterior(GLM(formula, datasets.cars()))
     *_, slope, sigma = exact.values()
-    shares = np.linspace(0.0005, 0.9995, 1000)[None, :]
-    variables = {"slope": slope.ppf(shares), "sigma": sigma.ppf(shares)}
-    draws = xr.Dataset({name: (("chain", "draw"), values) for name, values in variables.items()})
-    return xr.DataTree.from_dict({"posterior": draws.assign_coords(chain=[0], draw=range(1000))})
+    levels = np.random.default_rng(1).permutation(np.arange(0.5, 4000) / 4000).reshape(4, 1000)
+    axes = ("chain", "draw")
+    draws = xr.Dataset({"slope": (axes, slope.ppf(levels)), "sigma": (axes, sigma.ppf(levels))})
+    statistics = xr.Dataset({"diverging": (axes, np.zeros((4, 1000), dtype=bool))})
+    return xr.DataTree.from_dict({"posterior": draws, "sample_stats": statistics})
 
 
 def mean_slope(prior_sd: float) -> float:

@@ -133,11 +133,20 @@ EXERCISES = [
                 "Your prior is too wide. Her range reaches about two SDs to each side.": lambda: (
                     stack_posterior(priors.Normal(0.6, 0.2))
                 ),
+                "Your prior is too narrow. `Normal` takes a standard deviation, not a variance.": (
+                    lambda: stack_posterior(priors.Normal(0.6, 0.01))
+                ),
+                "Your prior is too narrow. Her whole range is about four SDs long.": lambda: (
+                    stack_posterior(priors.Normal(0.6, 0.05))
+                ),
+                "Your SD is her whole range. That range is about four SDs long.": lambda: (
+                    stack_posterior(priors.Normal(0.6, 0.4))
+                ),
                 "This is close to the default posterior. Is her prior in it, with the right SD?": (
                     lambda: stack_posterior(None)
                 ),
             },
-            parameters=["air_flow"],
+            parameters=["air_flow", "sigma"],
         ),
         hints=[
             "A normal distribution has about 95% of its area within two SDs of its centre.",

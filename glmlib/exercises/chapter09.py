@@ -88,11 +88,11 @@ EXERCISES = [
                 "You have read the second number as a variance. JAGS uses a third convention.": (
                     lambda: posterior_with(0.2)
                 ),
-                "Your prior is too wide. One over the precision is still a variance.": lambda: (
-                    posterior_with(25)
-                ),
+                "Your posterior follows the data alone, so the intercept's prior is missing or far "
+                "too wide. Have you passed it to the model? If so, remember that one over the "
+                "precision is still a variance.": lambda: posterior_with(25),
             },
-            parameters=["Intercept"],
+            parameters=["Intercept", "sigma"],
         ),
         hints=[
             "JAGS describes a normal distribution by its mean and its precision.",

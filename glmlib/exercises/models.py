@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from glmlib import Fit, draws_table
+from glmlib.bayes.summary import sampling_problems
+from glmlib.errors import listed
 from glmlib.exercises.exercise import RIGHT, WRONG, Answer, Verdict, mistake, unreadable
 
 OTHER_MODEL = Verdict(
@@ -84,8 +86,10 @@ class Fitted(Result):
 class Posterior(Result):
     """Draws from glmlib, PyMC or Bambi, with any seed and any names for the parameters.
 
-    For each of `parameters`, the draws must hold a variable whose median and width are ours to
-    `within` posterior SDs. The default is over four Monte Carlo errors at an ESS of 1,000.
+    For each of `parameters`, the draws must hold a variable whose median and spread are ours to
+    `within` posterior SDs. List every parameter on whose prior the task has a say. The draws must
+    also pass the checks of chapter 4. At their least ESS, 400, the default margin is three Monte
+    Carlo errors.
     """
 
     parameters: list[str] = field(default_factory=list)
@@ -97,29 +101,53 @@ class Posterior(Result):
         if not isinstance(answer, DataTree) or "posterior" not in answer.children:
             return NO_POSTERIOR
         try:
-            given = _medians_and_widths(draws_table(answer))
+            given = _medians_and_spreads(draws_table(answer))
         except (IndexError, KeyError, TypeError, ValueError):
             return unreadable("This posterior holds no numbers by chain and draw.")
-        near = []
-        for post, verdict in self._known:
-            distance = self._distance(given, draws_table(post))
-            if distance <= self.within:
-                near.append((distance, verdict))
+        # Unreliable draws can look like any model's, so they are compared with none.
+        problems = _failed_checks(answer)
+        if problems:
+            return mistake(
+                f"These draws fail the sampler's checks: {'; '.join(problems)}. "
+                "Chapter 4 has a table of what to try."
+            )
+        return self._compare(given)
+
+    def _compare(self, given: np.ndarray) -> Verdict:
+        distances = [self._distances(given, post) for post, _ in self._known]
+        near = [
+            (distance.max(), verdict)
+            for distance, (_, verdict) in zip(distances, self._known, strict=True)
+            if distance.max() <= self.within
+        ]
         if any(verdict == RIGHT for _, verdict in near):
             return RIGHT
-        if not near:
+        if near:
+            _, nearest = min(near, key=lambda pair: pair[0])
+            return nearest
+        is_off = distances[0] > self.within
+        if is_off.all():
             return WRONG
-        _, nearest = min(near, key=lambda pair: pair[0])
-        return nearest
+        names = listed(is_off.index[is_off])
+        return Verdict("wrong", f"not yet. Part of it is right. Look at the prior for {names}.")
 
-    def _distance(self, given: np.ndarray, our_draws: pd.DataFrame) -> float:
-        """Pair each of our parameters with the given variable most like it, and take the worst."""
-        names = [name for name in self.parameters if name in our_draws]
-        distances = []
-        for median, width in _medians_and_widths(our_draws[names]):
-            gaps = np.abs(given - [median, width]).max(axis=1) / width
-            distances.append(np.min(gaps[np.isfinite(gaps)], initial=np.inf))
-        return max(distances, default=np.inf)
+    def _distances(self, given: np.ndarray, ours: Any) -> pd.Series:
+        """For each of our parameters, how many posterior SDs away the most similar variable is."""
+        table, distances = draws_table(ours), {}
+        for name in table.columns.intersection(self.parameters):
+            [(median, spread)] = _medians_and_spreads(table[[name]])
+            apart = np.abs(given - [median, spread]).max(axis=1) / spread
+            distances[name] = np.min(apart[np.isfinite(apart)], initial=np.inf)
+        return pd.Series(distances, dtype=float)
+
+
+def _failed_checks(post: Any) -> list[str]:
+    """What is wrong with R-hat, the ESS or the divergences, if anything."""
+    if post["posterior"].sizes["chain"] < 2:
+        return ["R-hat needs several chains to compare, and there is one"]
+    if "sample_stats" not in post.children or "diverging" not in post["sample_stats"]:
+        return ["they hold no record of divergences, so draw them with NUTS"]
+    return sampling_problems(post)
 
 
 def _maximum(fit: Any) -> Maximum:
@@ -128,7 +156,7 @@ def _maximum(fit: Any) -> Maximum:
     return Maximum(float(fit.llf), np.ravel(fit.params).astype(float))
 
 
-def _medians_and_widths(table: pd.DataFrame) -> np.ndarray:
+def _medians_and_spreads(table: pd.DataFrame) -> np.ndarray:
     """One row for each variable."""
     # For a normal these are the mean and the SD. Unlike those, they are steady under long tails.
     low, median, high = np.quantile(table.to_numpy(float), [0.16, 0.5, 0.84], axis=0).reshape(3, -1)
