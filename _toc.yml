@@ -68,6 +68,7 @@ parts:
           - file: chapters/appendix/data/iq
           - file: chapters/appendix/data/plant_growth
           - file: chapters/appendix/data/warpbreaks
+          - file: chapters/appendix/data/expectations
           - file: chapters/appendix/data/sleepstudy
           - file: chapters/appendix/data/anes96
           - file: chapters/appendix/data/category_learning

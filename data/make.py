@@ -35,6 +35,7 @@ def from_r() -> dict[str, pd.DataFrame]:
         ),
         "plant_growth": pick(r("datasets", "PlantGrowth"), "weight", "group"),
         "warpbreaks": pick(r("datasets", "warpbreaks"), "breaks", "wool", "tension"),
+        "expectations": pick(r("carData", "Adler"), "rating", "expectation", "instruction"),
         "sleepstudy": pick(r("lme4", "sleepstudy"), "Reaction", "Days", "Subject"),
         "cars": pick(r("datasets", "cars"), "speed", distance="dist"),
         "sleep_drugs": pick(

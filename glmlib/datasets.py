@@ -38,6 +38,14 @@ def warpbreaks() -> pd.DataFrame:
     return _load("warpbreaks", wool=["A", "B"], tension=["L", "M", "H"])
 
 
+def expectations() -> pd.DataFrame:
+    """108 experimenters: the mean rating that each obtained, their expectation (low, high) and
+    their instruction (good, none, scientific)."""
+    return _load(
+        "expectations", expectation=["low", "high"], instruction=["good", "none", "scientific"]
+    )
+
+
 def sleepstudy() -> pd.DataFrame:
     """18 people on each of 10 days with little sleep: mean Reaction (ms), Days and Subject."""
     return _load("sleepstudy", Subject=None)

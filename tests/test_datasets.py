@@ -22,6 +22,7 @@ ROWS = {
     "iq": 120,
     "plant_growth": 30,
     "warpbreaks": 54,
+    "expectations": 108,
     "sleepstudy": 180,
     "anes96": 944,
     "category_learning": 8,
@@ -72,6 +73,7 @@ GAPS = {
 }
 # The same models as in r/datasets.R. statsmodels puts categories before numbers.
 FORMULAS = {
+    "expectations": "rating ~ expectation * instruction",
     "tooth_growth": "length ~ supplement + dose",
     "birth_weight": "weight ~ race + smoker + hypertension + uterine_irritability + low "
     "+ mother_age + mother_weight + premature_labours + visits",

@@ -4,7 +4,9 @@ births <- transform(MASS::birthwt, race = factor(race))
 answers <- lme4::VerbAgg
 machines <- transform(nlme::Machines, Worker = factor(as.character(Worker)))
 oats <- transform(nlme::Oats, Block = factor(as.character(Block)))
+adler <- transform(carData::Adler, expectation = relevel(expectation, "low"))
 fits <- list(
+  expectations = lm(rating ~ expectation * instruction, adler),
   tooth_growth = lm(len ~ supp + dose, ToothGrowth),
   birth_weight = lm(bwt ~ race + smoke + ht + ui + low + age + lwt + ptl + ftv, births),
   school_absence = lm(Days ~ Eth + Sex + Age + Lrn, MASS::quine),
