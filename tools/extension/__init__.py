@@ -15,6 +15,7 @@ MODULES = [
     "printing",
     "progress",
     "python",
+    "questions",
     "reading",
     "search",
     "theme",

@@ -14,6 +14,7 @@ from docutils.utils.math import tex2unichar
 from sphinx import addnodes
 
 from tools.extension.cells import write_script
+from tools.extension.questions import is_question
 
 GLOSSARY = "chapters/appendix/glossary"
 OTHER_NAMES = re.compile(r"\b(?:also called|written|writes it) (.*)")
@@ -55,6 +56,8 @@ def blocks(part: Any) -> Iterator[Any]:
     for child in part.children:
         if isinstance(child, nodes.paragraph | nodes.caption | nodes.row | nodes.literal_block):
             yield child
+        elif is_question(child):
+            continue  # an excerpt would show a wrong option as a fact, or give the answer away
         elif not isinstance(child, nodes.section | addnodes.desc):
             yield from blocks(child)
 

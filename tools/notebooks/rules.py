@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 from glmlib.exercises import of_chapter
 from glmlib.exercises.exercise import Exercise
 from glmlib.exercises.words import Open
-from tools.notebooks import exercises, giveaways, prose, sampled
+from tools.notebooks import exercises, giveaways, prose, questions, sampled
 from tools.notebooks.numbers import printed
 from tools.notebooks.twins import code_cells, read_notebook, read_source, written
 from tools.pages import is_solutions, label, solutions_of, tags
@@ -101,6 +101,10 @@ def it_reads_cleanly_in_jupyterlab(page: Page) -> Iterator[str]:
             yield f"{_which(cell)} has a MyST role or directive, which JupyterLab shows raw"
 
 
+def quick_questions_are_well_formed(page: Page) -> Iterator[str]:
+    yield from questions.faults(page.notebook)
+
+
 def each_sampled_output_has_its_own_assertion(page: Page) -> Iterator[str]:
     yield from sampled.unheld(page.notebook)
 
@@ -144,6 +148,7 @@ RULES: list[Callable[[Page], Iterator[str]]] = [
     outputs_hold_no_error_no_warning_and_no_path,
     no_cell_is_skipped,
     it_reads_cleanly_in_jupyterlab,
+    quick_questions_are_well_formed,
     each_sampled_output_has_its_own_assertion,
     every_number_in_the_prose_is_vouched_for,
     tasks_keys_and_solutions_agree,
