@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
 from glmlib import Fit
 
@@ -33,6 +34,7 @@ class Analysis:
         y: the outcome.
         terms: the names of the coefficients.
         family: as glmlib would call it.
+        cases: how many cases the rows stand for. More than the rows, if they have frequencies.
         X: the design matrix, with the rows' labels. A fit from glmm does not keep one.
         offset: what is added to each row's linear predictor.
         robust: whether the standard errors do without the family's claim about the variance.
@@ -42,6 +44,7 @@ class Analysis:
     y: np.ndarray
     terms: list[str]
     family: str
+    cases: int
     X: pd.DataFrame | None = None
     offset: np.ndarray | float = 0.0
     robust: bool = False
@@ -80,15 +83,35 @@ class Analysis:
         has_detail = own.size > 0 and len(np.unique(own.round(9), axis=0)) > 3
         return _spans_log(X, x) or (has_detail and not _spans(x[:, None], own))
 
-    def fills_with_one_value(self, column: pd.Series) -> bool:
-        """Do all of this column's gaps hold the same value, with no term to mark them?"""
+    def step_kept(self, column: pd.Series, start: float, end: float) -> float:
+        """If the effect were logarithmic, what part of this step would the terms find? 1 is all."""
+        X, values = self._where_known(column)
+        x, own = values.to_numpy(float), self._made_from(column)
+        if _spans_log(X, x):
+            return 1.0
+        terms = np.column_stack([np.ones(len(x)), X[:, own]])
+        curve = terms @ np.linalg.lstsq(terms, np.log(x))[0]
+        first, last = np.abs(x - start).argmin(), np.abs(x - end).argmin()
+        return float((curve[last] - curve[first]) / np.log(end / start))
+
+    def imputes(self, column: pd.Series) -> bool:
+        """Does the fit use many rows where this column is missing, with no term to mark them?"""
         assert self.X is not None
-        gaps = column.loc[self.X.index].isna().to_numpy()
-        X = self.X.to_numpy(float)
-        filled = X[gaps][:, self._made_from(column)]
-        if filled.size == 0:
-            return False
-        return np.allclose(filled, filled[0]) and not _spans(X, gaps.astype(float))
+        is_missing = column.loc[self.X.index].isna().to_numpy(float)
+        return is_missing.mean() > 0.01 and not _spans(self.X.to_numpy(float), is_missing)
+
+    def values_of(self, column: pd.Series) -> pd.Series:
+        """This positive number in every fitted row, including what was filled in for it."""
+        assert self.X is not None
+        X, (X_known, known) = self.X.to_numpy(float), self._where_known(column)
+        own = self._made_from(column)
+        if own.any():
+            # The terms may be a spline. So look for the recorded value with the most similar terms.
+            _, nearest = KDTree(X_known[:, own]).query(X[:, own])
+            return pd.Series(known.to_numpy()[nearest], self.X.index)
+        # It is only in interactions, whose terms add up to its logarithm.
+        to_log = np.linalg.lstsq(X_known, np.log(known))[0]
+        return pd.Series(np.exp(X @ to_log), self.X.index)
 
     def has_exposure(self, column: pd.Series) -> bool:
         """Is the offset this column's logarithm, in any unit?"""
@@ -96,7 +119,7 @@ class Analysis:
         return bool(np.ptp(self.offset - np.log(column.loc[self.X.index].to_numpy())) < 1e-6)
 
     def _where_known(self, column: pd.Series) -> tuple[np.ndarray, pd.Series]:
-        """X and the column, in the fitted rows where the column has no gap."""
+        """X and the column, in the fitted rows where the column is not missing."""
         assert self.X is not None
         values = column.loc[self.X.index]
         return self.X.to_numpy(float)[values.notna()], values.dropna()
@@ -113,11 +136,12 @@ def read(fit: Any) -> Analysis | None:
     """The analysis behind a fit from glmlib, statsmodels or glmm. None for anything else."""
     if isinstance(fit, Fit):
         model = fit.model
-        return Analysis(model.y, model.terms, model.family.name, model.X, fit.spec.rows.offset)
+        offset = fit.spec.rows.offset
+        return Analysis(model.y, model.terms, model.family.name, fit.n, model.X, offset)
     library = type(fit).__module__.partition(".")[0]
     if library == "glmm" and hasattr(fit, "ranef_levels"):
         groups = int(max(fit.ranef_levels, default=0))
-        return Analysis(fit.y, list(fit.names), _family(fit.family), groups=groups)
+        return Analysis(fit.y, list(fit.names), _family(fit.family), fit.nobs, groups=groups)
     if library == "statsmodels" and hasattr(fit, "params") and hasattr(fit, "model"):
         return _from_statsmodels(fit)
     return None
@@ -143,6 +167,7 @@ def _from_statsmodels(fit: Any) -> Analysis:
         y=np.asarray(model.endog, dtype=float),
         terms=list(model.exog_names),
         family=family,
+        cases=round(np.sum(getattr(model, "freq_weights", np.ones(len(model.exog))))),
         X=pd.DataFrame(model.exog, model.data.row_labels),
         offset=offset,
         robust=sandwich or quasi,

@@ -18,24 +18,22 @@ NO_FIT = unreadable(
 )
 NO_MATRIX = unreadable(
     "A fit from glmm does not keep its predictors' values. For this checkpoint, fit the same model "
-    "without its varying terms, in glmlib or statsmodels."
-)
-KEEP_LABELS = (
-    "If it is, its rows have lost their labels: leave out `reset_index`, `ignore_index` and "
-    "`merge`, and fit from a DataFrame."
+    "without its random effects, in glmlib or statsmodels."
 )
 
 
 @dataclass
 class Defensible(Answer):
-    """Any fit from glmlib, statsmodels or glmm that has none of the listed faults.
+    """Any fit from glmlib, statsmodels or glmm to the right rows, with no listed fault.
 
     Args:
+        rows: says how a fit's rows differ from the project's data, or gives None if they agree.
         faults: maps feedback to a test that is true of an analysis with that fault. They are tried
             in order, so each may assume that those before it have been ruled out.
         needs_X: whether the tests look at the design matrix.
     """
 
+    rows: Callable[[Analysis], str | None]
     faults: dict[str, Callable[[Analysis], bool]]
     needs_X: bool = True
 
@@ -45,6 +43,9 @@ class Defensible(Answer):
             return NO_FIT
         if self.needs_X and analysis.X is None:
             return NO_MATRIX
+        difference = self.rows(analysis)
+        if difference:
+            return mistake(difference)
         for feedback, has_fault in self.faults.items():
             if has_fault(analysis):
                 return mistake(feedback)

@@ -10,8 +10,6 @@ import numpy as np
 from glmlib.exercises.arrays import as_numbers
 from glmlib.exercises.exercise import RIGHT, Answer, Verdict, mistake, unreadable
 
-# Shares of our interval's width. One standard error to each side gives about half of it.
-NARROWEST = 0.7
 # A mistake made with another model gives another number, so it is known by its rough size.
 ROUGHLY = 0.25
 
@@ -34,13 +32,16 @@ class Effect(Answer):
 
     Args:
         right: computes the three numbers from one defensible model.
-        within: how far those of the other defensible models may lie, for each number or for all.
+        estimates: the least and the greatest estimate among the models that the checkpoint before
+            this one accepts, with some room.
+        widths: the same for the width of their intervals.
         advice: what to look at if the answer is neither right nor a listed mistake.
         mistakes: maps feedback to a function that computes the mistaken three numbers.
     """
 
     right: Callable[[], Any]
-    within: float | list[float]
+    estimates: tuple[float, float]
+    widths: tuple[float, float]
     advice: str
     mistakes: dict[str, Callable[[], Any]] = field(default_factory=dict)
 
@@ -60,9 +61,7 @@ class Effect(Answer):
         if not low <= estimate <= high:
             return ORDER
 
-        _, our_low, our_high = self.ours
-        is_plausible = (np.abs(given - self.ours) <= self.within)[0]
-        if is_plausible and high - low < NARROWEST * (our_high - our_low):
+        if _is_between(estimate, self.estimates) and high - low < min(self.widths):
             return TOO_NARROW
         if self._fits(given):
             return RIGHT
@@ -73,7 +72,8 @@ class Effect(Answer):
         return [(self.ours, RIGHT), *listed]
 
     def _fits(self, given: np.ndarray) -> bool:
-        return bool(np.all(np.abs(given - self.ours) <= self.within))
+        estimate, low, high = given
+        return _is_between(estimate, self.estimates) and _is_between(high - low, self.widths)
 
     def _describe_miss(self, given: np.ndarray) -> Verdict:
         distances = {
@@ -90,3 +90,7 @@ class Effect(Answer):
             "not yet. That is not near the answers of the defensible models that we tried. Does "
             f"your fit pass the checkpoint before this one? {self.advice}",
         )
+
+
+def _is_between(value: float, ends: tuple[float, float]) -> bool:
+    return bool(min(ends) <= value <= max(ends))

@@ -3,14 +3,21 @@
 import pandas as pd
 
 from glmlib import GLM, datasets
-from glmlib.exercises.defensible import KEEP_LABELS
 from glmlib.exercises.kit import Defensible, Effect, Exercise, Number, Open
+from glmlib.exercises.source import Source
 
 BIRDS = datasets.penguins().rename(
     columns={"Culmen Length (mm)": "length", "Culmen Depth (mm)": "depth"}
 )
 NEEDED = ["depth", "length", "Species", "Sex"]
 ALIKE = "length + Species + Sex"
+SOURCE = Source(
+    outcomes=[BIRDS["depth"]],
+    outcome_name="the depth of the bill",
+    predictors=BIRDS.drop(columns=["depth", "Sample Number", "Individual ID", "Date Egg"]),
+    fewest=300,
+    spare=10,
+)
 
 
 def slope(predictors: str, outcome: str = "depth") -> pd.Series:
@@ -26,7 +33,7 @@ EXERCISES = [
             lambda: len(BIRDS.dropna(subset=["depth", "length"])),
             mistakes={
                 "That is every row. Some birds were not measured.": lambda: len(BIRDS),
-                "You dropped rows with a gap in any column, even in the comments.": lambda: len(
+                "You dropped rows with any missing value, even in the comments.": lambda: len(
                     BIRDS.dropna()
                 ),
                 "You also dropped the birds of unknown sex. A model may have to, but their bills "
@@ -35,20 +42,16 @@ EXERCISES = [
             within=0,
         ),
         hints=[
-            "`isna().sum()` counts the gaps in each column.",
-            "Give `dropna` the columns that matter, as `subset`.",
+            "For a column of numbers, `np.isnan(column)` is true wherever a value is missing.",
+            "Only `Culmen Length (mm)` and `Culmen Depth (mm)` matter. Count the rows in which "
+            "neither is missing.",
         ],
     ),
     Exercise(
         id="P1.2",
         answer=Defensible(
+            SOURCE.difference,
             {
-                f"The outcome should be the depth of the bill. {KEEP_LABELS}": lambda fit: (
-                    not fit.explains(BIRDS["depth"])
-                ),
-                "Many birds are left out. Drop only rows with gaps in columns that you use, and "
-                "fit one model to all the rest. With `*`, it can give each group its own "
-                "slope.": lambda fit: fit.n < 300,
                 "Depth is a measurement, not a count or a category. Choose another family.": (
                     lambda fit: fit.family not in ("gaussian", "student_t", "lognormal", "gamma")
                 ),
@@ -60,7 +63,7 @@ EXERCISES = [
                 ),
                 "Within a species, this still compares two groups of birds that differ in size. "
                 "Look for them in your plot.": lambda fit: not fit.uses(BIRDS["Sex"]),
-            }
+            },
         ),
         hints=[
             "Plot depth against length, and colour the dots by each categorical column in turn.",
@@ -84,7 +87,8 @@ EXERCISES = [
                     slope(ALIKE) * BIRDS["length"].std() / BIRDS["depth"].std()
                 ),
             },
-            within=0.035,  # room for the other defensible models
+            estimates=(0.02, 0.11),
+            widths=(0.05, 0.15),
             advice="If it does, check that both length and depth are in millimetres. With an "
             "interaction, a coefficient is the slope of one group only.",
         ),

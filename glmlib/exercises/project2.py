@@ -3,12 +3,21 @@
 import numpy as np
 
 from glmlib import GLM, datasets
-from glmlib.exercises.defensible import KEEP_LABELS
 from glmlib.exercises.kit import Defensible, Effect, Exercise, Number, Open
+from glmlib.exercises.source import Source, imputations_are_unrelated, imputations_vary_too_little
 
 LOANS = datasets.loans()
 BAD = (LOANS["Status"] == "bad").astype(int)
-GAPS = LOANS["Income"].isna()
+INCOME = LOANS["Income"]
+MISSING = INCOME.isna()
+ALIKE = ["Job", "Records", "Amount"]
+SOURCE = Source(
+    outcomes=[BAD],
+    outcome_name="the status of the loan",
+    predictors=LOANS.drop(columns="Status"),
+    fewest=3800,
+    spare=20,
+)
 
 
 def model_with(income: str) -> GLM:
@@ -32,53 +41,55 @@ EXERCISES = [
     Exercise(
         id="P2.1",
         answer=Number(
-            lambda: [BAD[~GAPS].mean(), BAD[GAPS].mean()],
+            lambda: [BAD[~MISSING].mean(), BAD[MISSING].mean()],
             mistakes={
-                "Those are the shares of good loans.": lambda: [
-                    1 - BAD[~GAPS].mean(),
-                    1 - BAD[GAPS].mean(),
+                "Those are the proportions of good loans.": lambda: [
+                    1 - BAD[~MISSING].mean(),
+                    1 - BAD[MISSING].mean(),
                 ],
             },
         ),
         hints=[
-            'The mean of `loans["Status"] == "bad"` is the share of bad loans.',
-            'Group it by `loans["Income"].isna()`.',
+            'The mean of `loans["Status"] == "bad"` is the proportion of bad loans.',
+            'Take that mean where `np.isnan(loans["Income"])` is false, and then where it is true.',
         ],
     ),
     Exercise(
         id="P2.2",
         answer=Defensible(
+            SOURCE.difference,
             {
-                f"The outcome should be the status of the loan. {KEEP_LABELS}": lambda fit: (
-                    not fit.explains(BAD)
-                ),
                 "The outcome has two values, and this family can predict risks outside 0 to 1. "
                 "Choose another.": lambda fit: (
                     fit.family not in ("bernoulli", "binomial", "categorical", "ordinal")
                 ),
-                "Many more borrowers are left out than have gaps. Put them back.": lambda fit: (
-                    fit.n < 3800
-                ),
                 "The question is about income, which is not in this model.": lambda fit: (
-                    not fit.uses(LOANS["Income"])
+                    not fit.uses(INCOME)
                 ),
                 "The lender compares borrowers with the same job, records and amount. Allow for "
                 "all three, with a level for each kind of job.": lambda fit: (
-                    not all(fit.uses(LOANS[name]) for name in ["Job", "Records", "Amount"])
+                    not all(fit.uses(LOANS[name]) for name in ALIKE)
                 ),
-                "Every missing income has been given the same value, as if it had been measured. "
-                "Impute properly, or drop those rows and say so.": lambda fit: (
-                    fit.fills_with_one_value(LOANS["Income"])
+                "A straight line, a step or two, or a curve of the wrong shape misses how risk "
+                "changes with income. Plot the proportion of bad loans in each tenth of the "
+                "incomes.": lambda fit: (
+                    not fit.bends_with(INCOME) or fit.step_kept(INCOME, 80, 160) < 0.7
                 ),
-                "A straight line, or a step or two, misses how risk changes with income. Plot the "
-                "share of bad loans in each tenth of the incomes.": lambda fit: (
-                    not fit.bends_with(LOANS["Income"])
+                "The incomes that you filled in vary much less than the recorded ones of similar "
+                "borrowers. A mean or a prediction passes a guess off as a measurement. Draw them "
+                "as chapter 30 does, or drop those rows and say so.": lambda fit: (
+                    imputations_vary_too_little(fit, INCOME, LOANS.drop(columns="Income"))
                 ),
-            }
+                "The recorded incomes go with the loan's status, job, records and amount, and "
+                "those that you filled in hardly do. That flattens the effect of income. Draw them "
+                "from a model with all four, or drop those rows and say so.": lambda fit: (
+                    imputations_are_unrelated(fit, INCOME, LOANS[["Status", *ALIKE]])
+                ),
+            },
         ),
         hints=[
             "Start simply, and read what `diagnose` says about income.",
-            "Chapter 27 has ways to let an effect bend, and chapter 30 has ways to treat the gaps.",
+            "Chapter 27 has ways to let an effect bend, and chapter 30 treats missing values.",
         ],
     ),
     Exercise(
@@ -98,7 +109,8 @@ EXERCISES = [
                     np.exp(-fall_in_log_odds())[[0, 2, 1]]
                 ),
             },
-            within=0.04,  # room for the other defensible models
+            estimates=(0.098, 0.22),
+            widths=(0.03, 0.14),
             advice="If it does, predict every borrower's risk at each of the two incomes, and "
             "average the differences, as `model.effects` does.",
         ),
@@ -113,11 +125,11 @@ EXERCISES = [
         answer=Open(
             [
                 "Data: it says how many incomes are missing, and that those loans are worse.",
-                "Model: it names the family, the predictors, the curve and the method for gaps.",
+                "Model: it names the family, predictors, curve and method for missing values.",
                 "Checks: it says what was checked, what was found, and what was done about it.",
                 "Result: it gives a difference in risk, with an interval, and the curve's shape.",
-                "Robustness: it gives the answer under another treatment of the gaps.",
-                "Limits: it claims no cause, and says that the gaps may not be missing at random.",
+                "Robustness: it gives the answer under another treatment of the missing incomes.",
+                "Limits: it claims no cause, and says that incomes may not be missing at random.",
             ]
         ),
         hints=[

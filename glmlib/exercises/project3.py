@@ -5,11 +5,18 @@ from scipy import stats
 
 from glmlib import GLM, datasets
 from glmlib.exercises.analysis import Analysis
-from glmlib.exercises.defensible import KEEP_LABELS
 from glmlib.exercises.kit import Defensible, Effect, Exercise, Number, Open
+from glmlib.exercises.source import Source
 
 HAULS = datasets.trawls()
 CATCH, AREA = HAULS["totabund"], HAULS["sweptarea"]
+SOURCE = Source(
+    outcomes=[CATCH, HAULS["density"], CATCH / AREA],
+    outcome_name="the catch, or its density",
+    predictors=HAULS[["meandepth", "year", "sweptarea"]],
+    fewest=140,
+    spare=3,
+)
 
 
 def explains_density(fit: Analysis) -> bool:
@@ -42,18 +49,15 @@ EXERCISES = [
             },
         ),
         hints=[
-            "`describe()` shows the smallest and the largest value of each column.",
+            "A column's `min()` and `max()` give its smallest and its largest value.",
             "Divide the largest `sweptarea` by the smallest.",
         ],
     ),
     Exercise(
         id="P3.2",
         answer=Defensible(
+            SOURCE.difference,
             {
-                f"The outcome should be the catch, or its density. {KEEP_LABELS}": (
-                    lambda fit: not (fit.explains(CATCH) or explains_density(fit))
-                ),
-                "Too many hauls are left out. A large catch is no error.": lambda fit: fit.n < 140,
                 "The density is computed from the catch, so neither can predict the other.": (
                     lambda fit: fit.uses(HAULS["density"]) or fit.uses(CATCH)
                 ),
@@ -63,8 +67,8 @@ EXERCISES = [
                 "The year all but fixes the period. With a slope for the year beside it, the "
                 "period's coefficient no longer compares the two periods. Leave the "
                 "year out.": lambda fit: fit.has_slope_for(HAULS["year"]),
-                "A density is no share. It lies below 1 only because of its unit, so the beta "
-                "family does not suit it.": lambda fit: fit.family == "beta",
+                "A density is no proportion. It lies below 1 only because of its unit, so the "
+                "beta family does not suit it.": lambda fit: fit.family == "beta",
                 "The outcome is a skewed amount whose spread grows with its mean. This family does "
                 "not suit it.": lambda fit: not suits_the_outcome(fit),
                 "A net that sweeps more ground catches more fish. Allow for the area, on the "
@@ -79,7 +83,7 @@ EXERCISES = [
                 "narrow. Check the dispersion.": lambda fit: (
                     fit.family in ("poisson", "zero_inflated_poisson") and not fit.robust
                 ),
-            }
+            },
         ),
         hints=[
             "What kind of number is the outcome, and did every haul have the same chance to catch?",
@@ -97,14 +101,15 @@ EXERCISES = [
                 "That looks like the earlier density over the later. Turn it round.": lambda: (
                     1 / ratio()[[0, 2, 1]]
                 ),
-                "That looks like the share that was lost. Give the share that is left.": lambda: (
+                "That looks like the proportion that was lost. Give what is left.": lambda: (
                     1 - ratio()[[0, 2, 1]]
                 ),
                 "Those look like percentages. Give a ratio, where 1 means no change.": lambda: (
                     100 * ratio()
                 ),
             },
-            within=[0.1, 0.12, 0.11],  # room for the other defensible models
+            estimates=(0.47, 0.78),
+            widths=(0.22, 0.6),
             advice="If it does, mind any interaction: with one, the coefficient of period is its "
             "effect at a depth of 0.",
         ),

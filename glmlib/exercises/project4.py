@@ -1,11 +1,12 @@
 """Keys to the project on a therapy for depression.
 
-Learners reshape this table, so its rows cannot be followed by their labels. The outcome is
-recognized by its values, and the treatment by its name.
+Learners reshape this table, so its rows cannot be followed by their labels. They are compared
+with the source by the values of the outcome, and the treatment is recognized by its name.
 """
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,24 @@ LATER = PATIENTS.filter(like="bdi")
 SCORES = LATER.assign(before=PATIENTS["before"])
 CHANGES = LATER.sub(PATIENTS["before"], axis="index")
 N_LATER = LATER.count().sum()
+# What the outcome may be, with one row for each patient
+FORMS = [
+    ("later scores", LATER),
+    ("changes from the first score", CHANGES),
+    ("patients' mean scores", LATER.mean(axis="columns").to_frame()),
+    ("patients' mean changes", CHANGES.mean(axis="columns").to_frame()),
+    ("scores", SCORES[LATER.notna().any(axis="columns")]),
+    ("scores", SCORES),
+]
+
+
+class Match(NamedTuple):
+    """A form of the outcome on some scale, and how many of a fit's values differ from it."""
+
+    name: str
+    table: pd.DataFrame
+    extra: int
+    absent: int
 
 
 def tally(values: ArrayLike) -> Counter[float]:
@@ -27,22 +46,56 @@ def tally(values: ArrayLike) -> Counter[float]:
     return Counter(flat[~np.isnan(flat)].round(6))
 
 
-def comes_from(fit: Analysis, source: pd.Series | pd.DataFrame) -> bool:
-    """Is the outcome a selection of these values, of their negatives, or of their roots or logs?"""
-    values = source.to_numpy(float)
-    scales = [values, -values]
-    if np.nanmin(values) >= 0:
-        scales += [np.sqrt(values), np.log1p(values)]
-    return any(tally(fit.y) <= tally(scale) for scale in scales)
+def closest_form(fit: Analysis) -> Match:
+    """The form that is most like the fit's outcome: as it is, negated, or as roots or logs."""
+    matches, fitted = [], tally(fit.y)
+    for name, table in FORMS:
+        scales = [table, -table]
+        if table.min(axis=None) >= 0:
+            scales += [table.transform("sqrt"), table.transform("log1p")]
+        for scaled in scales:
+            recorded = tally(scaled)
+            extra, absent = (fitted - recorded).total(), (recorded - fitted).total()
+            matches.append(Match(name, scaled, extra, absent))
+    return min(matches, key=lambda match: (match.extra > 0, match.extra + match.absent))
 
 
-def is_one_visit(fit: Analysis) -> bool:
-    return any(comes_from(fit, table[visit]) for table in (SCORES, CHANGES) for visit in table)
+def difference_in_rows(fit: Analysis) -> str | None:
+    """How the fit's outcome differs from the recorded scores, or None if it has each just once."""
+    match = closest_form(fit)
+    recorded = match.table.count().sum()
+    if match.extra or fit.cases > fit.n:
+        return (
+            f"Your fit has {fit.cases} values, of which {match.extra + fit.cases - fit.n} are not "
+            f"among the {recorded} {match.name}. The outcome should be the recorded scores, their "
+            "changes, or each patient's mean of those, once each. A score that is carried forward "
+            "is not a measurement, and even a proper imputation belongs among the other models of "
+            "your report."
+        )
+    if match.absent:
+        return (
+            f"Your fit has only {fit.n} of the {recorded} {match.name}. The question is about all "
+            "the later visits, and choosing among patients or scores loses the protection of "
+            "randomizing. Use every recorded score."
+        )
+    return None
 
 
-def is_recorded(fit: Analysis) -> bool:
-    sources = [SCORES, CHANGES, LATER.mean(axis="columns"), CHANGES.mean(axis="columns")]
-    return any(comes_from(fit, source) for source in sources)
+def mixes_up_the_arms(fit: Analysis) -> bool:
+    """Does a term for the treatment split the scores otherwise than the trial did?"""
+    if fit.X is None:
+        return False
+    arms = [tally(arm) for _, arm in closest_form(fit).table.groupby(PATIENTS["treatment"])]
+    for name, term in zip(fit.terms, fit.X.to_numpy(float).T, strict=True):
+        is_arm = name in treatment_terms(fit) and ":" not in name and len(set(term)) == 2
+        if is_arm and tally(fit.y[term == term[0]]) in arms:
+            return False
+    return any(":" not in name for name in treatment_terms(fit))
+
+
+def is_grouped_by_patient(fit: Analysis) -> bool:
+    patients = closest_form(fit).table.dropna(how="all")
+    return fit.groups == len(patients)
 
 
 def adjusts_for_a_later_score(fit: Analysis) -> bool:
@@ -82,33 +135,25 @@ EXERCISES = [
             within=0,
         ),
         hints=[
-            "`count()` gives the number of values in each column that are not missing.",
+            "`np.isfinite(column).sum()` counts the values in a column that are not missing.",
             "Add up the counts of the four later visits.",
         ],
     ),
     Exercise(
         id="P4.2",
         answer=Defensible(
+            difference_in_rows,
             {
-                "The outcome should be the recorded scores, their changes, or each patient's mean "
-                "of those. If you filled the gaps, leave them empty. A score that is carried "
-                "forward is not a measurement, and even a proper imputation belongs among the "
-                "other models of your report.": lambda fit: not is_recorded(fit),
-                "This uses a single visit, and the question is about all the later ones.": (
-                    is_one_visit
-                ),
                 "The question is about the treatment. Put it in the model, and keep `treatment` in "
                 "the name of its column.": lambda fit: not treatment_terms(fit),
+                "The scores in your two arms are not those of the trial's arms. Check how you "
+                "reshaped the table, and how you coded the treatment.": mixes_up_the_arms,
                 "A later score is among your predictors. The treatment has already acted on it, "
                 "so holding it fixed hides the effect. Adjust only for what came "
                 "before.": adjusts_for_a_later_score,
                 "One patient's scores resemble each other, and these standard errors treat them as "
                 "independent. Group the rows by patient.": lambda fit: (
-                    has_repeats(fit) and fit.groups < 10
-                ),
-                "Patients who missed a visit are left out, and with them the protection of "
-                "randomizing. Use every recorded score.": lambda fit: (
-                    (fit.groups if has_repeats(fit) else fit.n) < 90
+                    has_repeats(fit) and not is_grouped_by_patient(fit)
                 ),
                 "The first score was taken before the treatment could act. Make it a predictor, or "
                 "let treatment interact with time.": lambda fit: (
@@ -126,7 +171,8 @@ EXERCISES = [
         id="P4.3",
         answer=Effect(
             effect_on_means,
-            within=[2.0, 2.2, 2.1],  # room for the other defensible models
+            estimates=(-5.9, -0.6),
+            widths=(4.6, 11),
             advice="If it does, mind any interaction with time: with one, the coefficient of "
             "treatment is its effect at time 0. And a model of roots or logarithms does not answer "
             "in points, so fit it to the scores themselves here.",

@@ -1,5 +1,7 @@
 """A project's checkpoints pass many models, and name the fault of those that they do not."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -59,8 +61,14 @@ def incomes(values):
     return LOANS.assign(Income=LOANS.Income.fillna(values), gap=LOANS.Income.isna().astype(int))
 
 
-def drawn_incomes():
-    return incomes(pd.Series(np.random.default_rng(1).lognormal(4.8, 0.5, len(LOANS))))
+def drawn_incomes(seed=1, noise=1, recipe=f"bad + {OTHERS}"):
+    fit = smf.ols(f"np.log(Income) ~ {recipe}", LOANS).fit()
+    errors = np.random.default_rng(seed).normal(0, noise * np.sqrt(fit.scale), len(LOANS))
+    return incomes(np.exp(fit.predict(LOANS) + errors))
+
+
+def without(table, query, count):
+    return table.drop(index=table.query(query).index[:count])
 
 
 def pooled_by_mice():
@@ -75,12 +83,20 @@ def carried_forward():
     return long(WIDE.assign(**WIDE[VISITS].ffill(axis="columns")))
 
 
+def last_scores():
+    return WIDE.assign(y=WIDE[VISITS].ffill(axis="columns")["bdi.8m"])
+
+
 def with_early_score():
     return WIDE.assign(y=WIDE[VISITS].mean(axis="columns"), early=WIDE["bdi.2m"])
 
 
 def risk(terms, table=LOANS, **options):
     return ours(f"bad ~ {terms}", table, "bernoulli", **options)
+
+
+def logged(table):
+    return risk(f"log(Income) + {OTHERS}", table)
 
 
 def catches(formula=COUNTS, family="negative_binomial", table=HAULS):
@@ -93,6 +109,11 @@ DEFENSIBLE = {
         lambda: ours("y ~ x * kind + sex + island", BIRDS, "student_t"),
         lambda: ours("y ~ log(x) + kind * sex + mass", BIRDS, "lognormal"),
         lambda: ours("y ~ bs(x, df=4) + kind + sex", BIRDS.sort_values("mass"), "gamma"),
+        lambda: ours("y ~ bs(x, df=5) + kind + sex + mass + wing", BIRDS),
+        lambda: ours(
+            "y ~ x + kind + sex", BIRDS.query("x < 55").dropna(subset="Delta 15 N (o/oo)")
+        ),
+        lambda: ours("y ~ x + kind + sex", BIRDS.fillna({"sex": "unknown"}).query("y < 21.2")),
         lambda: smf.ols("np.log(y) ~ 0 + kind:sex + kind:x", BIRDS).fit(),
         lambda: smf.rlm("I(y / 10) ~ I(x - 44) + C(kind, Sum) + sex", BIRDS).fit(),
     ],
@@ -102,6 +123,10 @@ DEFENSIBLE = {
         lambda: risk(f"Income + I(Income**2) + {OTHERS}"),
         lambda: risk(f"log(Income) + {OTHERS}", drawn_incomes()),
         lambda: risk(f"log(Income) + gap + {OTHERS}", incomes(125)),
+        lambda: risk(f"sqrt(Income) + {OTHERS} + Seniority + Home"),
+        lambda: logged(LOANS.query("30 < Income < 400").drop_duplicates()),
+        lambda: risk(f"bs(log(Income), df=4) + {OTHERS}", drawn_incomes(seed=2)),
+        lambda: risk("Job + Job:log(Income) + Records + Amount", drawn_incomes(seed=3)),
         lambda: ours("Status ~ log(Income) * Job + Records + log(Amount)", LOANS, "bernoulli"),
         lambda: smf.logit(f"bad ~ bs(Income, df=4) + {OTHERS}", LOANS.dropna()).fit(disp=0),
         lambda: smf.glm(
@@ -114,6 +139,8 @@ DEFENSIBLE = {
         lambda: catches("totabund ~ period * bs(meandepth, df=4)"),
         lambda: ours(f"{COUNTS} + log(km2)", HAULS, "negative_binomial"),
         lambda: ours("density ~ period + meandepth", HAULS, "gamma"),
+        lambda: ours("density ~ period * log(meandepth)", HAULS, "lognormal"),
+        lambda: catches(table=HAULS.query("meandepth < 4860")),
         lambda: smf.ols("np.log(totabund / km2) ~ period + meandepth", HAULS).fit(),
         lambda: smf.glm(COUNTS, HAULS, family=POISSON, exposure=HAULS.km2).fit(scale="X2"),
         lambda: smf.glm(COUNTS, HAULS, family=POISSON, offset=np.log(HAULS.km2)).fit(
@@ -131,9 +158,12 @@ DEFENSIBLE = {
         lambda: with_glmm("y ~ treatment + pre + (1 | id)", long()),
         lambda: smf.gee("y ~ treatment + pre", "id", long()).fit(),
         clustered,
+        lambda: smf.gee("y ~ treatment + visit", "id", long()).fit(),
+        lambda: smf.ols("I(y - pre) ~ treatment + drug + length", with_early_score()).fit(),
         lambda: ours("y ~ treatment + pre", WIDE.assign(y=WIDE[VISITS].mean(axis="columns"))),
     ],
 }
+DEFENSIBLE = {name: [cache(fit) for fit in fits] for name, fits in DEFENSIBLE.items()}
 # Each with some words of the feedback that it should get
 INDEFENSIBLE = {
     "P1": [
@@ -141,6 +171,9 @@ INDEFENSIBLE = {
         ("depth of the bill", lambda: ours("y ~ x + kind + sex", BIRDS.assign(y=BIRDS.y.round()))),
         ("reset_index", lambda: ours("y ~ x + kind + sex", BIRDS.drop(index=3).reset_index())),
         ("left out", lambda: ours("y ~ x + sex", BIRDS.dropna())),
+        ("by their outcome", lambda: ours("y ~ x + kind + sex", BIRDS.query("y < 20"))),
+        ("Use each once", lambda: ours("y ~ x + kind + sex", pd.concat([BIRDS[:300], BIRDS[:9]]))),
+        ("filled in", lambda: ours("y ~ x + kind + sex", BIRDS.ffill())),
         ("another family", lambda: smf.glm("y ~ x + kind + sex", BIRDS, family=POISSON).fit()),
         ("length of the bill", lambda: ours("y ~ mass + wing + kind + sex", BIRDS)),
         ("different species", lambda: ours("y ~ x", BIRDS)),
@@ -153,8 +186,18 @@ INDEFENSIBLE = {
         ("left out", lambda: risk(f"log(Income) + {OTHERS}", LOANS.query("Income < 200"))),
         ("about income", lambda: risk(f"Expenses + {OTHERS}")),
         ("all three", lambda: risk("log(Income) + Records + Amount")),
-        ("same value", lambda: risk(f"log(Income) + {OTHERS}", incomes(LOANS.Income.mean()))),
-        ("same value", lambda: risk(f"bs(Income, df=5) + {OTHERS}", incomes(0))),
+        ("vary much less", lambda: risk(f"log(Income) + {OTHERS}", incomes(LOANS.Income.mean()))),
+        ("vary much less", lambda: risk(f"bs(Income, df=5) + {OTHERS}", incomes(0))),
+        ("vary much less", lambda: logged(drawn_incomes(noise=0))),
+        ("vary much less", lambda: logged(incomes(LOANS.groupby("Job").Income.transform("mean")))),
+        ("hardly do", lambda: logged(incomes(LOANS.Income.ffill()))),
+        ("hardly do", lambda: logged(drawn_incomes(recipe="1"))),
+        ("Use each once", lambda: logged(pd.concat([LOANS] * 3))),
+        ("Use each once", lambda: logged(pd.concat([LOANS] * 3, ignore_index=True))),
+        ("Use each once", lambda: risk(f"log(Income) + {OTHERS}", LOANS.assign(n=3), weights="n")),
+        ("248 rows are left out", lambda: logged(without(LOANS, "bad == 1 and Income > 0", 250))),
+        ("by their outcome", lambda: logged(without(drawn_incomes(), "bad == 1 and gap == 1", 99))),
+        ("wrong shape", lambda: risk(f"I(1 / Income) + {OTHERS}")),
         ("straight line", lambda: risk("Income * Job + Records + log(Amount)")),
         ("straight line", lambda: risk(f"Income + {OTHERS}", drawn_incomes())),
         (
@@ -165,10 +208,12 @@ INDEFENSIBLE = {
     "P3": [
         ("should be the catch", lambda: ours("meandepth ~ period", HAULS)),
         ("left out", lambda: catches(table=HAULS.query("totabund < 500"))),
+        ("by their outcome", lambda: catches(table=HAULS.drop(HAULS.totabund.nlargest(7).index))),
+        ("Use each once", lambda: catches(table=pd.concat([HAULS] * 2, ignore_index=True))),
         ("computed from", lambda: catches(f"{COUNTS} + density")),
         ("two periods", lambda: catches("totabund ~ meandepth")),
         ("year out", lambda: catches(f"{COUNTS} + I(year - 1990)")),
-        ("no share", lambda: ours("density ~ period + meandepth", HAULS, "beta")),
+        ("no proportion", lambda: ours("density ~ period + meandepth", HAULS, "beta")),
         ("skewed", lambda: ours(f"{COUNTS} + km2", HAULS)),
         ("skewed", lambda: smf.ols("density ~ period + meandepth", HAULS).fit()),
         ("the area", lambda: ours(COUNTS, HAULS, "negative_binomial")),
@@ -179,13 +224,19 @@ INDEFENSIBLE = {
     ],
     "P4": [
         ("carried forward", lambda: mixed("y ~ treatment + pre", carried_forward())),
-        ("single visit", lambda: ours("y ~ treatment + pre", long(visits=["bdi.8m"]))),
-        ("single visit", lambda: ours("pre ~ treatment", WIDE)),
+        ("only 52 of the 280", lambda: ours("y ~ treatment + pre", long(visits=["bdi.8m"]))),
+        ("all the later visits", lambda: ours("pre ~ treatment", WIDE)),
+        ("only 97 of the 280", lambda: ours("y ~ treatment + pre", last_scores())),
+        ("only 170 of the 280", lambda: mixed("y ~ treatment + pre", long(visits=VISITS[:2]))),
+        ("every recorded score", lambda: mixed("y ~ treatment + pre", long().query("y < 40"))),
+        ("has 560 values", lambda: mixed("y ~ treatment + pre", pd.concat([long()] * 2))),
+        ("two arms", lambda: mixed("y ~ treatment", long().assign(treatment=[0, 1] * 140))),
+        ("by patient", lambda: smf.gee("y ~ treatment", np.arange(280), long()).fit()),
         ("about the treatment", lambda: mixed("y ~ pre + drug", long())),
         ("later score", lambda: ours("y ~ treatment + early", with_early_score())),
         ("independent", lambda: ours("y ~ treatment + pre + visit", long())),
         ("independent", lambda: smf.ols("y ~ treatment + pre", long()).fit(cov_type="HC3")),
-        ("missed a visit", lambda: mixed("y ~ treatment + pre", long(WIDE.dropna()))),
+        ("only 208 of the 280", lambda: mixed("y ~ treatment + pre", long(WIDE.dropna()))),
         ("before the treatment", lambda: mixed("y ~ treatment", long(visits=["first", *VISITS]))),
     ],
 }
@@ -215,7 +266,7 @@ def test_what_is_no_fit_is_unreadable():
 
 def test_a_fit_without_a_design_matrix_gets_a_way_out():
     fit = with_glmm("y ~ treatment + (1 | id)", long())
-    assert "without its varying terms" in EXERCISES["P1.2"].judge(fit).message
+    assert "without its random effects" in EXERCISES["P1.2"].judge(fit).message
 
 
 def effect(fit, predictor, **options):
@@ -233,11 +284,11 @@ def fall(fit):
 def test_the_margins_admit_the_effects_of_defensible_models():
     birds, loans, hauls, patients = DEFENSIBLE.values()
     effects = {
-        "P1.3": [effect(fit(), "x") for fit in birds[:4]],
-        "P2.3": [fall(fit()) for fit in loans[:5]],
-        "P3.3": [effect(fit(), "period", ratio=True) for fit in hauls[:4]]
-        + [np.exp(coefficient(fit(), "period[T.2000-2002]")) for fit in hauls[4:]],
-        "P4.3": [coefficient(patients[i](), "treatment") for i in (0, 2, 5, 6)]
+        "P1.3": [effect(fit(), "x") for fit in birds[:7]],
+        "P2.3": [fall(fit()) for fit in loans[:9]],
+        "P3.3": [effect(fit(), "period", ratio=True) for fit in hauls[:6]]
+        + [np.exp(coefficient(fit(), "period[T.2000-2002]")) for fit in hauls[6:]],
+        "P4.3": [coefficient(patients[i](), "treatment") for i in (0, 2, 5, 6, 7, 8)]
         + [coefficient(mixed("y ~ treatment", long()), "treatment")]
         + [coefficient(mixed("y ~ treatment + pre + drug + length", long()), "treatment")],
     }
@@ -275,10 +326,10 @@ def test_the_margins_refuse_the_effects_of_indefensible_models():
         ("P3.3", [0.581, 0.566, 0.596], "too narrow"),  # a Poisson
         ("P3.3", [-0.47, -0.78, -0.17], "exponentiate"),
         ("P3.3", [1.53, 1.20, 1.96], "Turn it round"),
-        ("P3.3", [0.35, 0.16, 0.49], "share that was lost"),
+        ("P3.3", [0.35, 0.16, 0.49], "proportion that was lost"),
         ("P4.3", [3.26, 0.08, 6.45], "sign"),
         ("P4.3", [-4.61, -6.69, -2.52], "too narrow"),  # rows taken to be independent
-        ("P4.3", [-5.12, -9.06, -1.17], "time 0"),
+        ("P4.3", [-6.5, -11.0, -2.0], "time 0"),
         ("P4.3", [-0.43, -0.90, 0.04], "roots"),
     ],
 )
