@@ -83,7 +83,7 @@ EXERCISES = [
         ),
         hints=[
             "Compare the study with the chapter's coffee experiment. Who plays the people?",
-            "A slope can vary by group only if its predictor changes within the groups.",
+            "A predictor can have a random slope only if it changes within the groups.",
         ],
     ),
     Exercise(
@@ -129,7 +129,7 @@ EXERCISES = [
         ),
         hints=[
             'Use `smf.mixedlm` with `groups="patient"`. REML is the default of its `fit`.',
-            "The standard errors of the common effects are in the fit's `bse_fe`.",
+            "The standard errors of the fixed effects are in the fit's `bse_fe`.",
         ],
     ),
     Exercise(
@@ -147,7 +147,7 @@ EXERCISES = [
         ),
         hints=[
             "Which parameter is that interval about? What would a million people do to it?",
-            "Compare the two intervals in the section on the average person and the next one.",
+            "Compare the two intervals in the section on predicting a new person.",
         ],
     ),
     Exercise(

@@ -40,14 +40,14 @@ def stopping_scores(predictor: str) -> np.ndarray:
 
 def stopping_gap(sign: int = 1, se: str = "paired") -> list[float]:
     squared, straight = stopping_scores("I(speed**2)"), stopping_scores("speed")
-    gaps, n = squared - straight, len(squared)
+    differences, n = squared - straight, len(squared)
     variance = {
-        "paired": n * gaps.var(ddof=1),
+        "paired": n * differences.var(ddof=1),
         "unpaired": n * (squared.var(ddof=1) + straight.var(ddof=1)),
-        "one row": gaps.var(ddof=1),
-        "20 rows": 20 * gaps.var(ddof=1),
+        "one row": differences.var(ddof=1),
+        "20 rows": 20 * differences.var(ddof=1),
     }
-    return [sign * gaps.sum(), np.sqrt(variance[se])]
+    return [sign * differences.sum(), np.sqrt(variance[se])]
 
 
 def forecast_errors(days_seen: int = 5, common_only: bool = False, ddof: int = 1) -> list[float]:

@@ -54,10 +54,10 @@ def prototype(c: float, w: float, stimuli: np.ndarray, in_a: np.ndarray) -> np.n
 def evidence(low: float, high: float) -> float:
     """The Bayes factor for w ~ Uniform(low, high) against w = 0.5."""
     stimuli, in_a, y = experiment()
-    gaps, steps = np.abs(stimuli[:, None] - stimuli), (np.arange(100) + 0.5) / 100
+    diffs, steps = np.abs(stimuli[:, None] - stimuli), (np.arange(100) + 0.5) / 100
 
     def marginal(w: float) -> float:
-        similarity = np.exp(-5 * steps[:, None, None] * (gaps @ [w, 1 - w]))
+        similarity = np.exp(-5 * steps[:, None, None] * (diffs @ [w, 1 - w]))
         mu = similarity @ in_a / similarity.sum(axis=2)
         return stats.binom.pmf(y, 320, mu).prod(axis=1).mean()
 
@@ -140,8 +140,9 @@ EXERCISES = [
         ),
         hints=[
             "A's prototype is `stimuli[in_a].mean(axis=0)`, and `~in_a` picks the members of B.",
-            "`np.abs(stimuli - prototype)` has the gaps on both dimensions. Weight its columns, "
-            "turn the distance into a similarity, and take A's share of the two similarities.",
+            "`np.abs(stimuli - prototype)` has the differences on both dimensions. Weight its "
+            "columns, turn the distance into a similarity, and divide A's similarity by the sum "
+            "of the two.",
         ],
     ),
     Exercise(
@@ -187,15 +188,16 @@ EXERCISES = [
         answer=Number(
             lambda: stretched((1.5, 1)),
             mistakes={
-                "Those are the chapter's estimates. Do the new gaps reach `gcm`? Its default "
-                "arguments were fixed when it was defined.": lambda: stretched((1, 1)),
+                "Those are the chapter's estimates. Do the new differences reach `gcm`? Its "
+                "default arguments were fixed when it was defined.": lambda: stretched((1, 1)),
                 "You stretched dimension 2.": lambda: stretched((1, 1.5)),
                 "You stretched both dimensions.": lambda: stretched((1.5, 1.5)),
             },
             within=0.008,
         ),
         hints=[
-            "Write a new negative log-likelihood that calls `gcm(c, w, 1.5 * gap_1, gap_2)`.",
+            "Write a new negative log-likelihood that calls `gcm` with the first of its two "
+            "tables of differences multiplied by 1.5.",
             "Afterwards, compare `c * w * 1.5` and `c * (1 - w)` with the chapter's `c * w` and "
             "`c * (1 - w)`.",
         ],

@@ -55,11 +55,11 @@ def elpd_by_hand(rng: Generator) -> Problem:
 @chapter.teaches("The standard error of a difference in elpd")
 def elpd_verdict(rng: Generator) -> Problem:
     s, ahead, is_clear = pick(rng, MEASURED), pick(rng, "AB"), rng.random() < 2 / 3
-    gap = decimal(rng, 6, 20)
-    se = round(gap / (rng.uniform(2.8, 5) if is_clear else rng.uniform(0.6, 1.4)), 1)
+    lead = decimal(rng, 6, 20)
+    se = round(lead / (rng.uniform(2.8, 5) if is_clear else rng.uniform(0.6, 1.4)), 1)
     best = decimal(rng, -700, -400)
     rows = [
-        [name, f"{best if name == ahead else best - gap:.1f}", decimal(rng, 18, 25)]
+        [name, f"{best if name == ahead else best - lead:.1f}", decimal(rng, 18, 25)]
         for name in "AB"
     ]
     worse = (
@@ -76,7 +76,7 @@ def elpd_verdict(rng: Generator) -> Problem:
     }
     undecided = "The data cannot tell them apart"
     feedback[undecided] = (
-        "Hold the gap against the standard error of the difference. The models' own standard "
+        "Hold the difference against its own standard error. The models' standard "
         "errors are mostly shared."
     )
     return one_of(
@@ -90,10 +90,10 @@ def elpd_verdict(rng: Generator) -> Problem:
         f"Model {ahead} predicts better" if is_clear else undecided,
         feedback,
         [
-            f"A higher elpd is better, so model {ahead} is ahead, by {gap}.",
+            f"A higher elpd is better, so model {ahead} is ahead, by {lead}.",
             "A row that is hard for one model is hard for the other too. So use the standard "
             "error of the paired difference, and not the table's.",
-            f"The gap is {gap / se:.1f} times that. To be relied on, it should be above 4 and at "
-            "least twice its standard error.",
+            f"The difference is {lead / se:.1f} times that. To be relied on, it should be above 4 "
+            "and at least twice its standard error.",
         ],
     )

@@ -36,7 +36,7 @@ def exemplar_similarity(rng: Generator) -> Problem:
             (exp(-c * (first + second)), "You left out the attention weights."),
         ],
         [
-            f"The distance weights each gap by the attention that it gets: {w} × {first} + "
+            f"The distance weights each difference by its attention: {w} × {first} + "
             f"{1 - w:.1f} × {second} = {distance:.1f}.",
             f"Similarity is 1 at no distance, and fades at the rate c: exp(−{c} × {distance:.1f}).",
         ],
@@ -66,7 +66,7 @@ def exemplar_choice(rng: Generator) -> Problem:
         [
             f"Each exemplar votes for its category with its similarity. A gets {for_a:.2f}, and B "
             f"gets {for_b:.2f}.",
-            f"The probability is A's share: {for_a:.2f} / {for_a + for_b:.2f}.",
+            f"The probability is A's proportion of the votes: {for_a:.2f} / {for_a + for_b:.2f}.",
             "This takes the place of the linear predictor and the inverse link. The likelihood "
             "is still binomial.",
         ],
