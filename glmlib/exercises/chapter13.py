@@ -101,7 +101,7 @@ EXERCISES = [
         ),
         hints=[
             "Ask whether making a coefficient ever larger, or ever more negative, hurts any row.",
-            "With two groups, the model can match both shares. What are the log odds of each?",
+            "With two groups, the model can match both proportions. What are the log odds of each?",
         ],
     ),
     Exercise(
@@ -159,8 +159,8 @@ EXERCISES = [
                 "exp(1.8) is about 6, but it is a ratio of odds. The ratio of probabilities is "
                 "smaller.",
                 'Answering "no cough" for everybody is also right 90% of the time.',
-                "The share classified correctly does not test the probabilities. A calibration "
-                "plot does.",
+                "The proportion classified correctly does not test the probabilities. A "
+                "calibration plot does.",
                 "A huge coefficient with a larger SE is the mark of separation: probably everyone "
                 "with asthma had a cough. The p-value means nothing.",
                 "Asthma should stay in the model, with a proper prior that is reported.",

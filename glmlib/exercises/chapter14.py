@@ -144,7 +144,8 @@ EXERCISES = [
                 "The answers stop at 7, as days of a week do. Both likelihoods allow any count.",
                 "The answers pile up at 0 and at 7, and neither likelihood has a second peak.",
                 "Matching the variance does not make the shape right.",
-                "A predictive check of the share of sevens, or of values above 7, would show it.",
+                "A predictive check of the proportion of sevens, or of values above 7, would "
+                "show it.",
                 "The model should respect the ceiling. A plain binomial with 7 trials does, but it "
                 "takes the days as independent, and would miss the two piles too.",
             ]

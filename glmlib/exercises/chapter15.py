@@ -89,7 +89,7 @@ EXERCISES = [
             why_not={
                 "a": "1.33 compares Republicans with Democrats. With whom are they compared now?",
                 "b": "as people get more conservative, do Democrats gain on independents?",
-                "d": "the gap between these two slopes must be what it was before. Is it?",
+                "d": "these two slopes must differ by as much as before. Do they?",
             },
         ),
         earlier=[Choice("d")],

@@ -28,13 +28,13 @@ def news(times: int, family: str = "ordinal", link: str | None = None) -> np.nda
 
 def shift_and_spread(outcome: str) -> np.ndarray:
     anes = datasets.anes96()
-    shares = pd.crosstab(anes["vote"], anes[outcome], normalize=True).to_numpy()
+    proportions = pd.crosstab(anes["vote"], anes[outcome], normalize=True).to_numpy()
 
     def nll(theta: np.ndarray) -> float:
         thresholds, sigma = np.cumsum([theta[2], *np.exp(theta[3:])]), np.exp(theta[1])
         first = links.ordinal_probabilities(0, thresholds)
         second = links.ordinal_probabilities(theta[0] / sigma, thresholds / sigma)
-        return -np.sum(shares * np.log([first, second]))
+        return -np.sum(proportions * np.log([first, second]))
 
     best = optimize.minimize(nll, np.r_[0, 0, -2, np.full(5, -0.5)]).x
     return np.array([best[0], np.exp(best[1])])
@@ -72,7 +72,7 @@ EXERCISES = [
             "b",
             why_not={
                 "a": "look at the chapter's `nll`. What does it use a rating for?",
-                "c": "the thresholds come from the share of people in each box. Has anyone moved?",
+                "c": "the thresholds come from the proportion in each box. Has anyone moved?",
                 "d": "the linear model's slope is a difference between two means of the codes.",
             },
         ),

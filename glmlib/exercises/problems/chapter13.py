@@ -55,25 +55,26 @@ def logistic_probability(rng: Generator) -> Problem:
 
 @chapter.teaches("Odds ratios")
 def odds_ratio_over_steps(rng: Generator) -> Problem:
-    s, slope, gap = pick(rng, BINARY), signed(rng, 0.1, 0.5, 2), whole(rng, 2, 6)
+    s, slope, steps = pick(rng, BINARY), signed(rng, 0.1, 0.5, 2), whole(rng, 2, 6)
     return Calculation(
         [
             f"{logistic_study(s)} The slope is {slope}.",
-            f"By what factor are the odds multiplied when `{s.x}` is {gap} {s.step}s greater?",
+            f"By what factor are the odds multiplied when `{s.x}` is {steps} {s.step}s greater?",
         ],
-        exp(slope * gap),
+        exp(slope * steps),
         [
-            (slope * gap, "That is the change in the log odds. Exponentiate it to get a factor."),
+            (slope * steps, "That is the change in the log odds. Exponentiate it to get a factor."),
             (exp(slope), "That is the odds ratio for a single unit."),
             (
-                gap * exp(slope),
+                steps * exp(slope),
                 "You added up the odds ratios of the single steps. Ratios multiply.",
             ),
         ],
         [
-            f"Log odds add: {gap} {s.step}s change them by {gap} × {slope} = {slope * gap:.2f}.",
+            f"Log odds add: {steps} {s.step}s change them by {steps} × {slope} = "
+            f"{slope * steps:.2f}.",
             "Adding to a logarithm multiplies the number itself, so the odds ratio is "
-            f"exp({slope * gap:.2f}).",
+            f"exp({slope * steps:.2f}).",
             "This factor is the same wherever you start. The change in probability is not.",
         ],
     )

@@ -42,8 +42,7 @@ def soft_max(rng: Generator) -> Problem:
         [
             "The reference level's score is 0. Exponentiate all three scores: 1, "
             f"{exp(score):.3f} and {exp(rival):.3f}.",
-            f"The soft-max gives each level its share of their sum: {exp(score):.3f} / "
-            f"{total:.3f}.",
+            f"The soft-max divides each of them by their sum: {exp(score):.3f} / {total:.3f}.",
         ],
     )
 

@@ -56,16 +56,16 @@ def rating_probability(rng: Generator) -> Problem:
 
 @chapter.teaches("The likelihood by hand")
 def threshold_from_gaps(rng: Generator) -> Problem:
-    first, gap_1, gap_2 = (
+    first, log_1, log_2 = (
         decimal(rng, -1.8, -0.3, 2),
         signed(rng, 0.1, 0.6, 2),
         signed(rng, 0.1, 0.6, 2),
     )
-    second = first + exp(gap_1)
+    second = first + exp(log_1)
     rows = [
         ["1/2", f"{first:.2f}"],
-        ["2/3", f"{gap_1:.2f}"],
-        ["3/4", f"{gap_2:.2f}"],
+        ["2/3", f"{log_1:.2f}"],
+        ["3/4", f"{log_2:.2f}"],
     ]
     return Calculation(
         [
@@ -74,23 +74,23 @@ def threshold_from_gaps(rng: Generator) -> Problem:
             Table(["", "coef"], rows),
             "Where on the latent scale is the threshold between ratings 3 and 4?",
         ],
-        second + exp(gap_2),
+        second + exp(log_2),
         [
-            (gap_2, "Only the first row is a threshold. The others are the logarithms of gaps."),
+            (log_2, "Only the first row is a threshold. The others are log differences."),
             (
-                first + gap_1 + gap_2,
-                "You added the logarithms of the gaps. Exponentiate each one first.",
+                first + log_1 + log_2,
+                "You added the logarithms of the differences. Exponentiate each one first.",
             ),
             (
-                first + exp(gap_2),
-                "You skipped the middle threshold. Each gap starts from the threshold before it.",
+                first + exp(log_2),
+                "You skipped the middle threshold. Each difference is from the one before.",
             ),
         ],
         [
             "Thresholds must stay in order, so statsmodels fits the first, and then the "
-            "logarithm of each gap.",
-            f"The second threshold is {first} + exp({gap_1}) = {second:.3f}.",
-            f"The third is {second:.3f} + exp({gap_2}).",
+            "logarithm of each difference between neighbours.",
+            f"The second threshold is {first} + exp({log_1}) = {second:.3f}.",
+            f"The third is {second:.3f} + exp({log_2}).",
         ],
         within=0.015,
     )
