@@ -108,13 +108,13 @@ EXERCISES = [
         answer=Choice(
             "ade",
             why_not={
-                "b": "count the rows that each model can use. Are the two hills of the same data?",
+                "b": "count the rows that each model can use. Are both fitted to the same data?",
                 "c": "which coefficients of the second would you hold at 0 to get the first?",
             },
         ),
         hints=[
             "The smaller model must be the larger with some coefficients held, on the same rows.",
-            "Look for gaps with `datasets.titanic().isna().sum()`.",
+            "Look for missing values with `datasets.titanic().isna().sum()`.",
         ],
     ),
     Exercise(

@@ -11,7 +11,7 @@ from glmlib.exercises.kit import Choice, Exercise, Function, Number, Open
 WITH_INTERVAL = ["estimate", "low", "high"]
 
 
-def class_gap(**at: Any) -> float:
+def class_difference(**at: Any) -> float:
     data = datasets.titanic().dropna()
     model = GLM("survived ~ sex * passenger_class + age", data, "bernoulli")
     effects = model.effects(model.max_likelihood(), "passenger_class", at=at)
@@ -48,15 +48,15 @@ EXERCISES = [
     Exercise(
         id="22.1",
         answer=Number(
-            lambda: class_gap(sex="female", age=50),
+            lambda: class_difference(sex="female", age=50),
             mistakes={
-                "That averages over all ages. Hold the age as well.": lambda: class_gap(
+                "That averages over all ages. Hold the age as well.": lambda: class_difference(
                     sex="female"
                 ),
-                "That averages over women and men. Hold the sex as well.": lambda: class_gap(
+                "That averages over women and men. Hold the sex as well.": lambda: class_difference(
                     age=50
                 ),
-                "That is the difference for men.": lambda: class_gap(sex="male", age=50),
+                "That is the difference for men.": lambda: class_difference(sex="male", age=50),
             },
             within=0.002,
         ),

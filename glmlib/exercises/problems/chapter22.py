@@ -15,10 +15,10 @@ chapter = Chapter("22-effects")
 
 @chapter.teaches("Marginal means")
 def average_marginal_effect(rng: Generator) -> Problem:
-    s, share = pick(rng, BINARY), pick(rng, [20, 25, 30, 70, 75, 80])
+    s, percent = pick(rng, BINARY), pick(rng, [20, 25, 30, 70, 75, 80])
     north, south, effect = decimal(rng, -3, -2), decimal(rng, -1, 0), decimal(rng, 0.6, 1.4)
     a, b, c, d = np.round(expit([north, north + effect, south, south + effect]), 2)
-    weight = share / 100
+    weight = percent / 100
     rows = [
         ["north", f"{a:.2f}", f"{b:.2f}"],
         ["south", f"{c:.2f}", f"{d:.2f}"],
@@ -26,7 +26,7 @@ def average_marginal_effect(rng: Generator) -> Problem:
     return Calculation(
         [
             f"A made-up model gives these probabilities that {s.what}. Of the fitted rows, "
-            f"{share}% are from the north.",
+            f"{percent}% are from the north.",
             Table(["region", "group A", "group B"], rows),
             "What is the average marginal effect of the group, B minus A, as a difference in "
             "probability?",
@@ -37,7 +37,7 @@ def average_marginal_effect(rng: Generator) -> Problem:
                 (b - a + d - c) / 2,
                 "You gave the regions equal weights. The average is over the fitted rows.",
             ),
-            ((1 - weight) * (b - a) + weight * (d - c), "You gave each region the other's share."),
+            ((1 - weight) * (b - a) + weight * (d - c), "You gave each region the other's weight."),
             (
                 weight * b + (1 - weight) * d,
                 "That is group B's marginal mean. An effect is a difference of two such means.",
