@@ -37,7 +37,9 @@ class GLM:
             is about eta where they are all 0.
         exposure: for counts, the column that says how long or how much was watched.
         trials: for a binomial outcome, the column with the number of trials.
-        weights: in a table of frequencies, the column with how many cases each row stands for.
+        frequencies: the column with how many identical cases each row stands for. A row that
+            holds a group's mean does not stand for identical cases.
+        weights: is refused, since in R it means something else.
 
     >>> from glmlib import datasets
     >>> GLM("murder_rate ~ low_income", datasets.murder_rates())
@@ -62,11 +64,19 @@ class GLM:
         *,
         exposure: str | None = None,
         trials: str | None = None,
-        weights: str | None = None,
+        frequencies: str | None = None,
+        weights: None = None,
     ) -> None:
+        if weights is not None:
+            raise GLMError(
+                "GLM takes no weights=. If each row stands for several identical cases, write "
+                "frequencies= in its place. For successes out of a total, use trials=. If a row "
+                "holds a group's mean, fit the original rows, or use statsmodels' wls, which "
+                "weights them as R's lm does."
+            )
         chosen = family_called(family, link)
-        _check_columns(chosen, exposure=exposure, trials=trials, weights=weights)
-        self.spec = describe(formula, Design(formula, data, exposure, trials, weights), chosen)
+        _check_columns(chosen, exposure=exposure, trials=trials, frequencies=frequencies)
+        self.spec = describe(formula, Design(formula, data, exposure, trials, frequencies), chosen)
         self._chosen_priors, self.has_default_priors = copy(priors), not priors
         if priors is not None:
             self.blueprint = with_priors(self.spec, priors)  # a slip in them should show at once
@@ -176,6 +186,7 @@ class GLM:
 
         The columns are estimate, se, low and high: by the delta method for a fit, and the mean,
         SD and HDI for a posterior. A nominal or ordinal outcome gets a row for each level.
+        A note beneath the table names the scale.
 
         Args:
             result: a fit or a posterior of this model.
@@ -201,12 +212,15 @@ class GLM:
     ) -> pd.DataFrame:
         """The difference between each two marginal means or, for a number, the average slope.
 
+        A number with only two values gets their difference.
+
         The columns and the other arguments are those of `means`. A fit also gets p, which is
         Holm-adjusted among the pairs, for each value of `by`. The intervals are not adjusted.
 
         Args:
             at: with two or more values of a number, their differences replace its slope.
-            ratio: divide the means in place of subtracting them.
+            ratio: divide the means in place of subtracting them. If the outcome is a logarithm,
+                that is undone first. A posterior's ratio is summed up on the log scale.
             interaction: give the differences between the effects at each two values of `by`.
         """
         options: dict[str, Any] = {"at": at, "weights": weights, "level": level}
@@ -282,7 +296,7 @@ class GLM:
 
 def _check_columns(family: Family, **columns: Any) -> None:
     for argument, column in columns.items():
-        if column is not None and argument not in ("weights", family.size_argument):
+        if column is not None and argument not in ("frequencies", family.size_argument):
             raise GLMError(f"The {family.name} family takes no {argument}=. Choose another family.")
         if not isinstance(column, str | None):
             raise GLMError(f"{argument}= takes the name of a column, not the values.")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from glmlib.design import Design, Rows, as_table, columns
 from glmlib.errors import GLMError
-from glmlib.families import Family
+from glmlib.families import CASES_PER_COEFFICIENT, Family, Tests
 from glmlib.parameters import Parameter, Params
 
 MOST_CASES = 5_000_000  # for work that needs a table of frequencies written out
@@ -43,11 +43,27 @@ class Spec:
         return round(self.rows.weights.sum())
 
     @property
+    def has_thresholds(self) -> bool:
+        """Do thresholds take the intercept's place?"""
+        return any(parameter.replaces_intercept for parameter in self.parameters)
+
+    @property
+    def is_small(self) -> bool:
+        """Are there so few cases for each coefficient that the tests need a correction?"""
+        coefficients = len(self.terms) + self.has_thresholds
+        return self.family.independent_cases(self.rows) < CASES_PER_COEFFICIENT * coefficients
+
+    def tests(self, params: Params) -> Tests:
+        """How a fit with these parameters is tested."""
+        choose = self.family.small_sample_tests if self.is_small else self.family.tests
+        return choose(self.family.independent_cases(self.rows), len(self.terms), params)
+
+    @property
     def index(self) -> pd.Index:
         """The label that each row has in the reader's table."""
         return self.design.index[self.positions]
 
-    @property
+    @cached_property
     def table(self) -> pd.DataFrame:
         """The columns that the model uses, with one row for each row of X."""
         return self.design.table.iloc[self.positions].reset_index(drop=True)
@@ -155,7 +171,7 @@ class Spec:
         rows = self.rows._replace(X=X)
         is_slope = np.array([term != "Intercept" for term in terms], dtype=bool)
         X_mean = np.zeros(len(terms))
-        if not is_slope.all() or any(p.replaces_intercept for p in self.parameters):
+        if not is_slope.all() or self.has_thresholds:
             X_mean = is_slope * (rows.weights @ X) / rows.weights.sum()
         T, standard_rows = _standardized(rows, X_mean)
         return replace(
@@ -219,8 +235,8 @@ def case_rows(weights: np.ndarray) -> np.ndarray:
     """
     if weights.sum() > max(MOST_CASES, len(weights)):
         raise GLMError(
-            f"This needs one row for each case, and the limit is {MOST_CASES:,} cases. The weights "
-            f"add up to {weights.sum():,.0f}. Use a random sample of the cases for this step."
+            f"This needs one row for each case, and the limit is {MOST_CASES:,} cases. The "
+            f"frequencies add up to {weights.sum():,.0f}. For this step, use a random sample."
         )
     return np.repeat(np.arange(len(weights)), weights.astype(int))
 

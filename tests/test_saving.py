@@ -43,7 +43,7 @@ LEVELS = {
 def stored_model():
     formula = "satisfaction ~ influence + contact"
     chosen = {"contact[T.High]": priors.Normal(0, 1)}
-    return GLM(formula, datasets.housing(), "ordinal", "logit", chosen, weights="count")
+    return GLM(formula, datasets.housing(), "ordinal", "logit", chosen, frequencies="count")
 
 
 def reopened(result, path):
@@ -74,7 +74,7 @@ def test_frequencies_missing_values_transforms_and_priors(tmp_path):
     data = simulated("gaussian").assign(count=np.arange(150) % 3, private="not for the file")
     data["is b"] = (data["group"] == "b").astype("boolean")
     data.loc[[1, 5], "x"], data.loc[7, "is b"] = np.nan, None
-    right_side, options = "bs(x, df=4) + `is b`", {"weights": "count", "priors": "flat"}
+    right_side, options = "bs(x, df=4) + `is b`", {"frequencies": "count", "priors": "flat"}
     with pytest.warns(GLMWarning, match="Dropped 3"):
         fit = GLM(f"exp(y) ~ {right_side} + C(size, Sum)", data, **options).least_squares()
         smaller = GLM(f"exp(y) ~ {right_side}", data, **options).least_squares()
@@ -105,7 +105,7 @@ def test_awkward_levels_of_a_fit(kind, tmp_path):
 
 @pytest.mark.parametrize("family", ["poisson", "bernoulli", "ordinal"])
 def test_a_fit_to_a_new_outcome_does_not_give_the_original_away(family, tmp_path):
-    model = model_of(family, simulated(family).assign(count=2), weights="count")
+    model = model_of(family, simulated(family).assign(count=2), frequencies="count")
     fit = model.with_outcome(model.max_likelihood().simulate(seed=1)).max_likelihood()
     with pytest.raises(GLMError, match="original outcome"):
         save(fit, tmp_path / "fit.json")

@@ -74,11 +74,15 @@ def stacked(tree: Tree) -> tuple[np.ndarray, Params]:
 
 
 def in_batches(tree: Tree, n_rows: int) -> Iterator[tuple[np.ndarray, Params]]:
+    """The tree's draws, as `batches` gives them."""
+    return batches(*stacked(tree), n_rows)
+
+
+def batches(beta: np.ndarray, params: Params, n_rows: int) -> Iterator[tuple[np.ndarray, Params]]:
     """beta and params for a few draws at a time, shaped for a family to apply them to n_rows.
 
     All draws at once, for every row and level, can fill gigabytes.
     """
-    beta, params = stacked(tree)
     size = NUMBERS_AT_A_TIME // max(n_rows, 1) + 1
     for start in range(0, len(beta), size):
         batch = slice(start, start + size)

@@ -75,7 +75,7 @@ def _merged(by_row: dict[str, np.ndarray], weights: np.ndarray) -> dict[str, np.
     table = np.column_stack(list(by_row.values()))
     _, first_of_kind, kind = np.unique(table, axis=0, return_index=True, return_inverse=True)
     merged = {name: values[first_of_kind] for name, values in by_row.items()}
-    return merged | {"weights": np.bincount(kind.ravel(), weights)}
+    return merged | {"frequencies": np.bincount(kind.ravel(), weights)}
 
 
 def _check(settings: dict[str, Any]) -> None:

@@ -41,7 +41,7 @@ def model_block(blueprint: Blueprint, spell: Spell = as_literal, weighted: bool 
         eta.append("log_exposure")
 
     lines += ["", "# Linear predictor, inverse link and likelihood", f"eta = {' + '.join(eta)}"]
-    lines += spec.family.pymc_lines(weighted or bool(spec.design.weights))
+    lines += spec.family.pymc_lines(weighted or bool(spec.design.frequencies))
     if blueprint.centred:
         lines += ["", "# Undo the centring", *_uncentring(blueprint, has_slopes=bool(slopes))]
     indented = [f"    {line}" if line else "" for line in lines]
@@ -55,13 +55,15 @@ def _data_lines(blueprint: Blueprint) -> str:
     slopes = [j for j, term in enumerate(spec.terms) if term != "Intercept"]
     lines = ["import numpy as np", "import pymc as pm", ""]
     lines += [f"# y is {spec.outcome_description!r}", f"y = np.array({as_literal(spec.y)})"]
-    if design.weights:
-        lines.append(f"weights = np.array({as_literal(rows.weights)})")
+    if design.frequencies:
+        lines.append(f"frequencies = np.array({as_literal(rows.weights)})")
     if slopes:
         lines.append(f"# The columns of X: {', '.join(repr(spec.terms[j]) for j in slopes)}")
         lines.append(f"X = np.array({as_literal(rows.X[:, slopes])})")
     if slopes and blueprint.centred:
-        mean = "np.average(X, axis=0, weights=weights)" if design.weights else "X.mean(axis=0)"
+        mean = (
+            "np.average(X, axis=0, weights=frequencies)" if design.frequencies else "X.mean(axis=0)"
+        )
         lines += [f"X_mean = {mean}", "X_centred = X - X_mean"]
     if design.exposure:
         lines.append(f"log_exposure = np.array({as_literal(rows.offset)})")

@@ -129,7 +129,8 @@ def whole_numbers(column: pd.Series) -> np.ndarray:
     if fractional.any():
         raise GLMError(
             f"{column.name!r} must hold counts, but {values[fractional][0]:g} is not a whole "
-            "number. In place of a rate or a share, give the count, with exposure= or trials=."
+            "number. In place of a rate or a proportion, give the count, with exposure= or "
+            "trials=."
         )
     return values.round().astype(np.int64)
 

@@ -30,7 +30,7 @@ class Rows(NamedTuple):
 class Design:
     """The complete rows of a table, coded as numbers, and the recipe for coding new ones.
 
-    `exposure`, `trials` and `weights` each name a column. A row of weight 3 counts as three rows.
+    `exposure`, `trials` and `frequencies` each name a column. A frequency of 3 makes three cases.
 
     >>> data = {"y": [1, 3, 2, 5], "x": [1, 2, 3, 4], "group": ["a", "a", "b", "b"]}
     >>> design = Design("y ~ center(x) + group", data)
@@ -46,16 +46,18 @@ class Design:
         data: Any,
         exposure: str | None = None,
         trials: str | None = None,
-        weights: str | None = None,
+        frequencies: str | None = None,
     ) -> None:
         data = tables.as_table(data)
         self.formula = Formula(formula, [str(name) for name in data.columns.tolist()])
         self.predictors, self.has_intercept = self.formula.predictors, self.formula.has_intercept
-        self.exposure, self.trials, self.weights = exposure, trials, weights
+        self.exposure, self.trials, self.frequencies = exposure, trials, frequencies
 
         # Keep the rows that can be used, and decide what each column holds.
         table = tables.select(data, [*self.formula.columns, *self._sizes])
-        cases = np.ones(len(data)) if weights is None else tables.read_weights(table[weights])
+        cases = np.ones(len(data))
+        if frequencies is not None:
+            cases = tables.read_frequencies(table[frequencies])
         self.kept = tables.complete_rows(table, cases)
         self.index, cases = data.index[self.kept], cases[self.kept]
         self.n = len(cases)
@@ -118,8 +120,12 @@ class Design:
 
     @property
     def _sizes(self) -> list[str]:
-        """The columns that hold the exposure, the trials and the weights."""
-        arguments = {"exposure": self.exposure, "trials": self.trials, "weights": self.weights}
+        """The columns that hold the exposure, the trials and the frequencies."""
+        arguments = {
+            "exposure": self.exposure,
+            "trials": self.trials,
+            "frequencies": self.frequencies,
+        }
         for argument, name in arguments.items():
             if not isinstance(name, str | None):
                 raise GLMError(f"{argument}= takes the name of a column, not the values.")

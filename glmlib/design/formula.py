@@ -46,6 +46,12 @@ class Formula:
             else:
                 self.inside_C.add(declared)
 
+    def columns_in(self, factor: str) -> set[str]:
+        """The columns that a factor uses. The intercept uses none."""
+        if factor not in self.factors:
+            return set()
+        return set(_variables(self.factors[factor])) & set(self.columns)
+
     def _read(self, text: str) -> None:
         left, _, right = self.names.disguised.partition("~")
         if not left.strip() or not right.strip():

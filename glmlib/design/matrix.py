@@ -62,7 +62,7 @@ class Coder:
             raise GLMError(
                 f"Too large: {n:,} rows by {self._size:,} coefficients are more than the limit "
                 f"of {MOST_CELLS:,} numbers. Use fewer rows or fewer terms, or merge identical "
-                "rows and count them with weights=."
+                "rows and count them with frequencies=."
             )
         context = {factor: self._for_formulaic(factor, value) for factor, value in values.items()}
         with np.errstate(all="ignore"):  # `finite` says it better
@@ -116,7 +116,7 @@ class Coder:
             f"Too large: the model has {count:,} coefficients or more, and the limit is "
             f"{MOST_COEFFICIENTS:,}. Its widest term is {name!r}, with {self._full_width(widest):,}"
             ". Leave out a column that only labels the rows, and use fewer levels or "
-            "interactions. For many groups, use varying effects: see chapter 17."
+            "interactions. For many groups, use random effects: see chapter 17."
         )
 
     def _for_formulaic(self, factor: str, value: Value) -> Any:

@@ -18,12 +18,12 @@ STAND_IN = re.compile(r"__word\d+__")
 
 FROM_R = {"factor": "C", "as.factor": "C"}
 TRUTHS = {"True": True, "TRUE": True, "T": True, "False": False, "FALSE": False, "F": False}
-VARYING_EFFECTS = "Varying effects such as (1 | group) need Bambi: see chapter 17."
+RANDOM_EFFECTS = "Random effects such as (1 | group) need Bambi: see chapter 17."
 IN_PLACE_OF = {
     "offset": "Name the column with exposure='...' in place of offset().",
     "cbind": "Put the successes left of ~, and name the number of trials with trials='...'.",
     "trials": "Put the successes left of ~, and name the number of trials with trials='...'.",
-    "Error": VARYING_EFFECTS,
+    "Error": RANDOM_EFFECTS,
     "relevel": "To choose the reference level, write C(group, Treatment('level')).",
     "mean": "To measure a column from its mean, write center(x).",
     "ns": "For a spline, write bs(x, df=5).",

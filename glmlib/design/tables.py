@@ -38,7 +38,7 @@ def select(data: pd.DataFrame, names: Iterable[str]) -> dict[str, pd.Series]:
     return table
 
 
-def read_weights(column: pd.Series) -> np.ndarray:
+def read_frequencies(column: pd.Series) -> np.ndarray:
     """How many cases each row stands for, or NaN where that is missing."""
     weights = np.full(len(column), np.nan)
     given = column.notna().to_numpy()
@@ -47,12 +47,12 @@ def read_weights(column: pd.Series) -> np.ndarray:
     wrong = (weights < 0) | (np.abs(weights - weights.round()) > 1e-8)
     if wrong.any():
         raise GLMError(
-            f"{column.name!r} holds {weights[wrong][0]:g}, but weights count the cases that a row "
-            "stands for: 0, 1, 2 and so on. Give the counts themselves. For survey weights or "
+            f"{column.name!r} holds {weights[wrong][0]:g}, but frequencies count the cases that a "
+            "row stands for: 0, 1, 2 and so on. Give the counts themselves. For survey weights or "
             "precisions, use statsmodels."
         )
     if given.any() and np.nansum(weights.round()) == 0:
-        raise GLMError(f"Every weight in {column.name!r} is 0, so there are no cases to fit.")
+        raise GLMError(f"Every frequency in {column.name!r} is 0, so there are no cases to fit.")
     return weights.round()
 
 
@@ -66,16 +66,16 @@ def complete_rows(table: dict[str, pd.Series], weights: np.ndarray) -> np.ndarra
         if missing.any():
             complete &= ~missing
             counts.append(f"{missing.sum()} in {name!r}")
-    gaps, kept, total = ", ".join(counts), complete.sum(), counted.sum()
+    where, kept, total = ", ".join(counts), complete.sum(), counted.sum()
     if weights[complete].sum() < 2:
         raise GLMError(
             f"Too few rows: {kept} of {total} are complete (missing values: "
-            f"{gaps or 'none'}). Use more rows, or leave out the column that has the gaps."
+            f"{where or 'none'}). Use more rows, or leave out the column that lacks most values."
         )
-    if gaps:
+    if where:
         warn(
             f"Dropped {total - kept} of {total} rows with missing values "
-            f"({gaps}). The model uses the other {kept}."
+            f"({where}). The model uses the other {kept}."
         )
     return complete
 

@@ -4,7 +4,7 @@ from formulaic.parser import DefaultFormulaParser
 from formulaic.parser.types import ASTNode, OrderedSet, Term, Token
 
 from glmlib.design.matrix import MOST_COEFFICIENTS
-from glmlib.design.names import VARYING_EFFECTS, Names
+from glmlib.design.names import RANDOM_EFFECTS, Names
 from glmlib.errors import GLMError
 
 type Node = ASTNode | Token  # formulaic's tree: a sign with its operands, or a single word
@@ -31,7 +31,7 @@ class Terms:
 
     def _check_sign(self, sign: str) -> None:
         if "|" in sign:
-            raise self._names.refusal(VARYING_EFFECTS)
+            raise self._names.refusal(RANDOM_EFFECTS)
         if sign == ".":
             raise self._names.refusal("Name each predictor in place of the dot.")
         if "~" in sign:

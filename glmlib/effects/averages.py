@@ -1,12 +1,14 @@
 """Averaging mu, or its slope, over the fitted rows, with some columns set to chosen values."""
 
 import ast
+from itertools import batched
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from glmlib.bayes.draws import NUMBERS_AT_A_TIME
 from glmlib.design import Rows
 from glmlib.effects.settings import Settings, cases
 from glmlib.effects.summary import Result
@@ -18,36 +20,65 @@ MOST_ROWS = 1_000_000  # once equal weights have put every row at every level
 
 
 class Population(NamedTuple):
-    """The rows to average over, and the share of the cases that each stands for."""
+    """The rows to average over, and the proportion of the cases that each stands for."""
 
     table: pd.DataFrame
     shares: np.ndarray
 
 
+class Averages(NamedTuple):
+    """The axes are the draws, each varied column, and the outcome's levels (or a single mean)."""
+
+    mu: np.ndarray
+    eta: np.ndarray
+
+
 def average(
     spec: Spec, result: Result, settings: Settings, weights: str, slope_of: str | None = None
-) -> np.ndarray:
-    """The average of mu, or of its slope, at each combination of the settings.
-
-    The axes are the draws, each varied column, and the outcome's levels (or a single mean).
-    """
+) -> Averages:
+    """The averages of mu and eta, or of their slopes, at each combination of the settings."""
     table, shares = population(spec, [*settings.varied, *settings.held], weights)
-    family, found = spec.family, []
-    for values in with_progress(settings.combinations(), "Averaging"):
-        what_if = table.copy()
-        for name, value in values.items():
-            what_if[name] = value
+    # Coding a table takes about as long for many rows as for few, so we do several at once.
+    at_a_time = NUMBERS_AT_A_TIME // (len(table) * len(spec.terms) + 1) + 1
+    groups = list(batched(settings.combinations(), at_a_time))
+    found = []
+    for combinations in with_progress(groups, "Averaging"):
+        what_if = _copies(table, combinations)
+        row_shares = np.tile(shares, len(combinations))
         if slope_of is None:
-            rows = spec.rows_for(what_if)._replace(weights=shares)
+            rows = spec.rows_for(what_if)._replace(weights=row_shares)
         else:
-            rows = _rise_over_run(spec, what_if, shares, slope_of)
-        batches = []
-        for beta, params in result.batches(len(rows.X)):
-            mu = family.mean(family.linear_predictor(rows, beta), params)
-            batches.append(rows.weights @ np.atleast_3d(mu))
-        found.append(np.concatenate(batches))
+            rows = _rise_over_run(spec, what_if, row_shares, slope_of)
+        found.append(_weighted_sums(spec, result, rows, len(combinations)))
+
     sizes = [len(values) for values in settings.varied.values()]
-    return np.stack(found, axis=1).reshape(len(found[0]), *sizes, -1)
+    mu, eta = (np.concatenate(parts, axis=1) for parts in zip(*found, strict=True))
+    return Averages(mu.reshape(len(mu), *sizes, -1), eta.reshape(len(eta), *sizes, -1))
+
+
+def _copies(table: pd.DataFrame, combinations: tuple[dict[str, Any], ...]) -> pd.DataFrame:
+    """The table once for each combination, with those values in every row."""
+    copies = table.iloc[np.tile(np.arange(len(table)), len(combinations))].reset_index(drop=True)
+    for name in combinations[0]:
+        values = pd.Series([combination[name] for combination in combinations])
+        copies[name] = values.repeat(len(table)).array
+    return copies
+
+
+def _weighted_sums(spec: Spec, result: Result, rows: Rows, copies: int) -> Averages:
+    """For each draw, the sum over each copy of the table."""
+    weights = rows.weights.reshape(copies, 1, -1)
+
+    def sums(by_row: np.ndarray) -> np.ndarray:
+        by_copy = by_row.reshape(len(by_row), copies, weights.shape[-1], -1)
+        return (weights @ by_copy)[:, :, 0]
+
+    mu, eta = [], []
+    for beta, params in result.batches(len(rows.X)):
+        each_eta = spec.family.linear_predictor(rows, beta)
+        mu.append(sums(spec.family.mean(each_eta, params)))
+        eta.append(sums(each_eta))
+    return Averages(np.concatenate(mu), np.concatenate(eta))
 
 
 def population(spec: Spec, settled: list[str], weights: str) -> Population:
@@ -85,23 +116,26 @@ def population(spec: Spec, settled: list[str], weights: str) -> Population:
 
 def _rise_over_run(spec: Spec, table: pd.DataFrame, shares: np.ndarray, name: str) -> Rows:
     """Each row a little ahead and a little behind, weighted so that mu sums to the mean slope."""
-    rows = spec.rows_for(table)
-    X_slope, offset_slope = _slopes_of_columns(spec, table, name)
+    rows, X_slope, offset_slope = _rows_and_slopes(spec, table, name)
     # A run that moves the standardized predictors by 0.0001 is short enough for mu to be
     # straight, and long enough for its rise to stand clear of rounding error.
     speed = np.linalg.norm(X_slope @ spec.T, axis=1) + np.abs(offset_slope)
     run = 1e-4 / np.where(speed > 0, speed, 1)
-    X_step, offset_step = run[:, None] * X_slope, run * offset_slope
+
+    row = np.repeat(np.arange(len(table)), 2)
+    step = run[row] * np.tile([1, -1], len(table))
     return Rows(
-        X=np.concatenate([rows.X + X_step, rows.X - X_step]),
-        offset=np.concatenate([rows.offset + offset_step, rows.offset - offset_step]),
-        trials=np.tile(rows.trials, 2),
-        weights=np.concatenate([shares / (2 * run), -shares / (2 * run)]),
+        X=rows.X[row] + step[:, None] * X_slope[row],
+        offset=rows.offset[row] + step * offset_slope[row],
+        trials=rows.trials[row],
+        weights=shares[row] / (2 * step),
     )
 
 
-def _slopes_of_columns(spec: Spec, table: pd.DataFrame, name: str) -> tuple[np.ndarray, np.ndarray]:
-    """How fast X and the offset change with this predictor, in each row."""
+def _rows_and_slopes(
+    spec: Spec, table: pd.DataFrame, name: str
+) -> tuple[Rows, np.ndarray, np.ndarray]:
+    """The coded rows, and how fast X and the offset change with this predictor in each."""
     way_out = f"Compare two of its values instead, with at={{{name!r}: [..., ...]}}."
     if any(_can_jump(tree, name) for tree in spec.design.formula.factors.values()):
         raise GLMError(f"The formula cuts {name!r} into steps, which a slope misses. {way_out}")
@@ -110,17 +144,20 @@ def _slopes_of_columns(spec: Spec, table: pd.DataFrame, name: str) -> tuple[np.n
     x, fitted = table[name].to_numpy(), spec.table[name].to_numpy()
     size = np.where(x == 0, np.abs(fitted[fitted != 0]).min(), np.abs(x))
     step = 1e-5 * np.clip(size, 1e-7 * np.ptp(fitted), np.ptp(fitted))
-    ahead, behind = table.copy(), table.copy()
-    ahead[name], behind[name] = x + step, x - step
+    thrice = pd.concat([table] * 3, ignore_index=True)
+    thrice[name] = np.concatenate([x, x + step, x - step])
     try:
-        high, low = spec.rows_for(ahead), spec.rows_for(behind)
+        coded = spec.rows_for(thrice)
     except GLMError:
+        spec.rows_for(table)  # if the fault is not in the steps, this names it
         raise GLMError(
             f"The formula has no slope at some value of {name!r}, as sqrt(x) has none at 0. "
             + way_out
         ) from None
-    run = (ahead[name] - behind[name]).to_numpy()
-    return (high.X - low.X) / run[:, None], (high.offset - low.offset) / run
+    thirds = [np.split(part, 3) for part in coded]
+    here, ahead, behind = (Rows(*parts) for parts in zip(*thirds, strict=True))
+    run = (x + step) - (x - step)  # after rounding
+    return here, (ahead.X - behind.X) / run[:, None], (ahead.offset - behind.offset) / run
 
 
 def _can_jump(tree: ast.expr, name: str) -> bool:

@@ -1,17 +1,19 @@
 """Marginal means, and the effects that are their differences, ratios or slopes."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from glmlib.effects.averages import average
-from glmlib.effects.contrasts import holm, pair_labels, pairs
-from glmlib.effects.settings import Settings, choose
-from glmlib.effects.summary import Columns, FromFit, read_result
+from glmlib.effects import scale, testing
+from glmlib.effects.averages import Averages, average
+from glmlib.effects.contrasts import holm, name_of, pair_labels, pairs
+from glmlib.effects.settings import Settings, choose, is_continuous
+from glmlib.effects.summary import Columns, FromFit, Result, read_result
 from glmlib.errors import GLMError, check_level
 from glmlib.parameters import POSITIVE, REAL, UNIT
 from glmlib.spec import Spec
+from glmlib.tables import with_note
 
 PREDICTOR, FIRST_OF_BY = -2, 1  # axes of the averages. The draws come first, and y's levels last
 
@@ -34,11 +36,14 @@ def means(
       wool  estimate   se   low  high
     0    A      31.0  1.1  29.0  33.2
     1    B      25.3  1.0  23.4  27.2
+    Scale: mean of breaks.
     """
     check_level(level)
     source, settings = read_result(spec, result), choose(spec, predictor, by, at)
-    values = average(spec, source, settings, weights)
-    return _table(spec, source.summarize(values, spec.family.link.support, level), settings.varied)
+    values = average(spec, source, settings, weights).mu
+    table = _table(spec, source.summarize(values, spec.family.link.support, level), settings.varied)
+    correction = source.fit.correction if isinstance(source, FromFit) else ""
+    return with_note(table, _scale(spec, settings, scale.mean_of(spec)), correction)
 
 
 def effects(
@@ -60,38 +65,107 @@ def effects(
     >>> effects(model.spec, model.max_likelihood(), "wool", ratio=True).round(2).reset_index()
         wool  estimate    se   low  high    p
     0  B / A      0.81  0.04  0.74   0.9  0.0
+    Scale: ratio of the mean of breaks. Small sample: tested on the link's scale, by z.
     """
     check_level(level)
     source, settings = read_result(spec, result), choose(spec, predictor, by, at)
-    labels, sign = dict(settings.varied), "/" if ratio else "-"
-    chosen = labels[predictor] if predictor in (at or {}) else []
-    is_slope = spec.design.levels_of(predictor) is None and len(chosen) < 2
+    chosen = settings.varied[predictor] if predictor in (at or {}) else []
+    is_slope = is_continuous(spec, predictor) and len(chosen) < 2
     _check_comparison(settings, is_slope, ratio, interaction)
+    question = Question(spec, settings, weights, is_slope, is_held=len(chosen) == 1)
 
-    if is_slope:
-        values = _slopes(spec, source, settings, weights, is_held=bool(chosen))
-        labels[predictor] = ["slope"]
-    else:
-        values = average(spec, source, settings, weights)
-        # A ratio is a difference of logarithms, and on that scale it is tested.
-        later, earlier = pairs(_logarithms(values) if ratio else values, PREDICTOR)
-        values = later - earlier
-        labels[predictor] = pair_labels(labels[predictor], sign)
+    averages, what = question.averages(source), scale.mean_of(spec)
+    # A ratio is a difference of logarithms. It is summed up on that scale, so that A / B and
+    # B / A tell the same story.
+    compared = averages.mu
+    if ratio:
+        compared, what = scale.log_means(spec, averages.mu)
+    values = question.differences(compared)
     if interaction:
         values = _differences_across_by(values)
-        name = next(iter(labels))
-        labels[name] = pair_labels(labels[name], sign)
+    columns, correction = source.summarize(values, REAL, level), ""
 
+    if isinstance(source, FromFit):
+        if spec.is_small and not interaction and spec.family.link.support is not REAL:
+            test, correction = _small_sample_test(question, source, averages, level)
+        else:
+            wald = source.fit.tests.coefficients if ratio else source.fit.tests.effects
+            test = testing.test_of(source, values, wald, level)
+            correction = source.fit.describe(wald)
+        ends = testing.interval(values[0], source.se_for_tests(values), test)
+        columns |= {"low": ends[0], "high": ends[1], "p": _adjusted(test.p, interaction)}
     if ratio:
-        columns = source.summarize(np.exp(values), POSITIVE, level)
-    else:
-        columns = source.summarize(values, REAL, level)
-    if spec.family.link.support is UNIT and not (ratio or is_slope):
+        columns |= {name: np.exp(columns[name]) for name in ("estimate", "low", "high")}
+        columns["se"] = columns["estimate"] * columns["se"]
+    elif spec.family.link.support is UNIT and not is_slope:
         limit = 2 if interaction else 1  # two probabilities differ by 1 at most
         columns |= {end: columns[end].clip(-limit, limit) for end in ("low", "high")}
-    if isinstance(source, FromFit):
-        columns["p"] = _adjusted(source.p_values(values), interaction)
-    return _table(spec, columns, labels)
+
+    labels, sign = dict(settings.varied), "/" if ratio else "-"
+    labels[predictor] = ["slope"] if is_slope else pair_labels(labels[predictor], sign)
+    what = f"ratio of the {what}" if ratio else f"difference in the {what}"
+    if is_slope:
+        what += f", for each unit of {predictor}"
+    if interaction:
+        across = next(iter(labels))
+        labels[across] = pair_labels(labels[across], sign)
+        what = f"{'ratio' if ratio else 'difference'}, across {across}, of the {what}"
+    return with_note(_table(spec, columns, labels), _scale(spec, settings, what), correction)
+
+
+class Question(NamedTuple):
+    """Which averages an effect needs, and what is then taken from what."""
+
+    spec: Spec
+    settings: Settings
+    weights: str
+    is_slope: bool
+    is_held: bool  # is the slope wanted at one value, or does each row keep its own?
+
+    def averages(self, source: Result) -> Averages:
+        spec, settings, weights = self.spec, self.settings, self.weights
+        *by, predictor = settings.varied
+        if not self.is_slope:
+            return average(spec, source, settings, weights)
+        if self.is_held:
+            return average(spec, source, settings, weights, slope_of=predictor)
+        others = settings._replace(varied={name: settings.varied[name] for name in by})
+        slopes = average(spec, source, others, weights, slope_of=predictor)
+        return Averages(*(np.expand_dims(part, PREDICTOR) for part in slopes))
+
+    def differences(self, averages: np.ndarray) -> np.ndarray:
+        if self.is_slope:
+            return averages
+        later, earlier = pairs(averages, PREDICTOR)
+        return later - earlier
+
+
+def _small_sample_test(
+    question: Question, source: FromFit, averages: Averages, level: float
+) -> tuple[testing.Test, str]:
+    """One test for a difference and its ratio alike, on the straightest scale that they share."""
+    spec, tests = question.spec, source.fit.tests
+    is_positive = spec.family.link.support is POSITIVE and not question.is_slope
+    means = np.log(averages.mu) if is_positive else averages.mu
+    test = testing.test_of(source, question.differences(means), tests.effects, level)
+    averages_a_slope = question.is_slope and not question.is_held
+    if not testing.moves_every_row_alike(spec, question.settings, averages_a_slope):
+        return test, source.fit.describe(tests.effects)
+
+    on_eta = question.differences(averages.eta)
+    test_of_eta = testing.test_of(source, on_eta, tests.coefficients, level)
+    for whole, part in zip(test, test_of_eta, strict=True):
+        whole[..., [0, -1]] = part  # the levels between these can gain or lose as eta rises
+    return test, f"Small sample: tested on the link's scale, by {tests.coefficients}."
+
+
+def _scale(spec: Spec, settings: Settings, what: str) -> str:
+    exposure = spec.design.exposure
+    if exposure in settings.held:
+        what += f", where {exposure} is {name_of(settings.held[exposure])}"
+    elif exposure and exposure not in settings.varied:
+        what += f", at each row's own {exposure}"
+    return f"Scale: {what}."
 
 
 def _check_comparison(settings: Settings, is_slope: bool, ratio: bool, interaction: bool) -> None:
@@ -111,24 +185,6 @@ def _check_comparison(settings: Settings, is_slope: bool, ratio: bool, interacti
     for name in compared:
         if len(settings.varied[name]) < 2:
             raise GLMError(f"A comparison needs two values of {name!r}, and at= gives only one.")
-
-
-def _slopes(spec: Spec, source: Any, settings: Settings, weights: str, is_held: bool) -> np.ndarray:
-    """Each row keeps its own value of the predictor, unless the reader has chosen one."""
-    *by, predictor = settings.varied
-    if is_held:
-        return average(spec, source, settings, weights, slope_of=predictor)
-    others = settings._replace(varied={name: settings.varied[name] for name in by})
-    return np.expand_dims(average(spec, source, others, weights, slope_of=predictor), PREDICTOR)
-
-
-def _logarithms(values: np.ndarray) -> np.ndarray:
-    if (values <= 0).any():
-        raise GLMError(
-            "A ratio needs means that are clearly above 0, and here one is not. "
-            "Leave out ratio=True, to get differences."
-        )
-    return np.log(values)
 
 
 def _differences_across_by(values: np.ndarray) -> np.ndarray:

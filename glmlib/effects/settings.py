@@ -61,6 +61,11 @@ def usual_values(spec: Spec, name: str) -> list[Any]:
     return np.unique(x).tolist()
 
 
+def is_continuous(spec: Spec, name: str) -> bool:
+    """A number has a slope, unless it has only two values, as a group coded 0 and 1 has."""
+    return spec.design.levels_of(name) is None and spec.table[name].nunique() > 2
+
+
 def cases(spec: Spec) -> np.ndarray:
     """How much each row counts: 20 trials in one row count as 20 rows of one trial."""
     return spec.rows.weights * spec.rows.trials

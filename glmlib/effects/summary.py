@@ -27,33 +27,39 @@ class FromFit:
         self.fit = fit
         likelihood, point, _, cov = fit.maximum
         steps = nudges(cov)
-        self.values = [likelihood.values(p) for p in [point, *(point + steps), *(point - steps)]]
+        values = [likelihood.values(p) for p in [point, *(point + steps), *(point - steps)]]
+        self.beta = np.array([beta for beta, _ in values])
+        self.params = {name: np.array([own[name] for _, own in values]) for name in fit.values[1]}
 
     def batches(self, n_rows: int) -> Iterator[tuple[np.ndarray, Params]]:
-        for beta, params in self.values:
-            yield beta[None], params
+        return draws.batches(self.beta, self.params, n_rows)
 
     def summarize(self, values: np.ndarray, support: Support, level: float) -> Columns:
         """The interval is formed on the free scale, such as log odds, and so stays in range."""
         with np.errstate(divide="ignore", invalid="ignore"):
             free = support.to_free(values)
-            margin = self.fit.critical_value(level) * self._standard_error(free)
+            margin = self.fit.critical_value(level) * self.se_for_tests(free)
         margin = np.where(np.isfinite(margin), margin, 0)  # a probability that rounds to 0 or 1
         return {
             "estimate": values[0],
-            "se": self._standard_error(values),
+            "se": np.linalg.norm(self._slopes(values), axis=0),
             "low": support.from_free(free[0] - margin),
             "high": support.from_free(free[0] + margin),
         }
 
-    def p_values(self, values: np.ndarray) -> np.ndarray:
-        """Two-sided tests against 0. What the formula fixes at 0 has no test, and gets NaN."""
-        with np.errstate(divide="ignore", invalid="ignore"):
-            return self.fit.p_value(values[0] / self._standard_error(values))
+    def se_for_tests(self, values: np.ndarray) -> np.ndarray:
+        """The standard error, unless the family has a better one for a small sample."""
+        slopes = self._slopes(values)
+        if self.fit.cov_for_tests is not self.fit.maximum.cov:
+            # Its directions are mixtures of those in which the values were nudged.
+            mixtures = nudges(self.fit.cov_for_tests) @ np.linalg.inv(nudges(self.fit.maximum.cov))
+            slopes = np.tensordot(mixtures, slopes, axes=1)
+        return np.linalg.norm(slopes, axis=0)
 
-    def _standard_error(self, values: np.ndarray) -> np.ndarray:
+    def _slopes(self, values: np.ndarray) -> np.ndarray:
+        """How far the values move as the estimates err by one standard error, in each direction."""
         up, down = np.split(values[1:], 2)
-        return np.linalg.norm((up - down) / (2 * NUDGE), axis=0)
+        return (up - down) / (2 * NUDGE)
 
 
 class FromDraws:
@@ -69,7 +75,9 @@ class FromDraws:
         """Every draw is in range, and so is the interval."""
         low, high = hdi(values, level)
         mean, sd = values.mean(axis=0), values.std(axis=0, ddof=1)
-        return {"estimate": mean, "se": sd, "low": low, "high": high}
+        # With little data, a few wild draws can drag the mean out of the interval.
+        centre = np.where((low <= mean) & (mean <= high), mean, np.median(values, axis=0))
+        return {"estimate": centre, "se": sd, "low": low, "high": high}
 
 
 type Result = FromFit | FromDraws

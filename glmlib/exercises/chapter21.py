@@ -42,7 +42,7 @@ def form_given(others: str, family: str = "negative_binomial") -> list[float]:
 
 
 def satisfaction(terms: str, link: str = "logit", weights: str | None = "count") -> Fit:
-    model = GLM(f"satisfaction ~ {terms}", datasets.housing(), "ordinal", link, weights=weights)
+    model = GLM(f"satisfaction ~ {terms}", datasets.housing(), "ordinal", link, frequencies=weights)
     return model.max_likelihood()
 
 

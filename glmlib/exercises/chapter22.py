@@ -26,7 +26,7 @@ def absence(family: str = "negative_binomial", ratio: bool = True, **options: An
 
 def satisfaction(level: str = "High", pair: str = "High - Low", link: str = "logit") -> pd.Series:
     formula = "satisfaction ~ influence + type + contact"
-    model = GLM(formula, datasets.housing(), "ordinal", link, weights="count")
+    model = GLM(formula, datasets.housing(), "ordinal", link, frequencies="count")
     effects = model.effects(model.max_likelihood(), "influence")
     return effects[WITH_INTERVAL].xs((pair, level))
 

@@ -8,8 +8,17 @@ from importlib import import_module
 
 from glmlib.errors import GLMError, unknown
 from glmlib.families.base import FAMILIES, Family
+from glmlib.families.corrections import CASES_PER_COEFFICIENT, Tests, Wald, as_if_normal
 
-__all__ = ["FAMILIES", "Family", "family_called"]
+__all__ = [
+    "CASES_PER_COEFFICIENT",
+    "FAMILIES",
+    "Family",
+    "Tests",
+    "Wald",
+    "as_if_normal",
+    "family_called",
+]
 
 for module in pkgutil.iter_modules(__path__):
     import_module(f"{__name__}.{module.name}")

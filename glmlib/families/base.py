@@ -15,7 +15,8 @@ from glmlib import links
 from glmlib.climbing import inverse_curvature
 from glmlib.design import Rows
 from glmlib.errors import GLMError, unknown
-from glmlib.families import calculus
+from glmlib.families import calculus, corrections
+from glmlib.families.corrections import Tests
 from glmlib.parameters import POSITIVE, REAL, UNIT, Parameter, Params, Support
 from glmlib.priors import Prior, StudentT
 
@@ -140,13 +141,36 @@ class Family(ABC):
         """The covariance of the estimates: the more the peak curves, the less they vary."""
         return inverse_curvature(hessian)[0]
 
-    def degrees_of_freedom(self, n: int, k: int, params: Params) -> float:
-        """For the t tests of k coefficients on n cases. With infinitely many, t is Wald's z."""
-        return n - k if self.normal_errors else np.inf
-
-    def held_in_tests(self, y: np.ndarray, rows: Rows, beta: np.ndarray) -> Params:
-        """Parameters that tests of terms and profiles hold at a value. They refit all others."""
+    def held_if_collapsed(
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params
+    ) -> Params:
+        """If a small sample's peak rests on a few of its cases, the values that prevent that."""
         return {}
+
+    # The tests
+
+    def tests(self, n: float, k: int, params: Params) -> Tests:
+        """How a large sample is tested, with n cases and k coefficients. This is as in R."""
+        return Tests()
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        """How a small one is."""
+        return corrections.as_if_normal(n, k)
+
+    def independent_cases(self, rows: Rows) -> float:
+        """The n of those tests."""
+        return float(rows.weights.sum())
+
+    def held_in_tests(
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, is_small: bool
+    ) -> Params:
+        """Parameters that likelihood-ratio tests hold at a value. They refit all others."""
+        return {}
+
+    # Can a small sample's peak be sharp by chance? Then Wald's tests go by the held fit too.
+    fickle_peak: ClassVar[bool] = False
+
+    # How well it fits
 
     def deviance(
         self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
@@ -176,7 +200,7 @@ class Family(ABC):
         if weighted:
             likelihood = [
                 f"loglik = pm.logp({distribution}.dist({arguments}), y)",
-                'pm.Potential("y", weights * loglik)',
+                'pm.Potential("y", frequencies * loglik)',
             ]
         else:
             likelihood = [f'{distribution}("y", {arguments}, observed=y)']

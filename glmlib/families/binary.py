@@ -8,8 +8,9 @@ from scipy import special, stats
 
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError, listed
-from glmlib.families import calculus
+from glmlib.families import calculus, corrections
 from glmlib.families.base import LOGIT, PROBIT, Family
+from glmlib.families.corrections import Tests
 from glmlib.families.latent import NOISES, codes_and_levels
 from glmlib.parameters import Params
 
@@ -61,6 +62,12 @@ class Bernoulli(Family):
         eta, noise = self.linear_predictor(rows, beta), NOISES[self.link_name]
         information = noise.log_cdf_derivatives(eta)[0] * noise.log_cdf_derivatives(-eta)[0]
         return calculus.expected_covariance(rows, rows.trials * information, hessian)
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return corrections.for_choices(n, k)
+
+    def independent_cases(self, rows: Rows) -> float:
+        return float(rows.weights @ rows.trials)
 
     def deviance(
         self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy import special, stats
 
 from glmlib.design import Rows, columns
-from glmlib.families import calculus
+from glmlib.families import calculus, corrections
 from glmlib.families.base import LOG, Family
+from glmlib.families.corrections import Tests
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
 from glmlib.priors import LogNormal
 
@@ -55,6 +56,9 @@ class Poisson(Counts):
     ) -> calculus.Derivatives:
         mu = np.exp(self.linear_predictor(rows, beta))
         return calculus.in_eta_alone(rows, first=y - mu, second=-mu)
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return Tests()  # there is no spread to estimate
 
     def deviance(
         self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
@@ -120,6 +124,9 @@ class NegativeBinomial(Counts):
     ) -> np.ndarray:
         mu = np.exp(self.linear_predictor(rows, beta))
         return calculus.expected_covariance(rows, mu / (1 + mu / params["theta"]), hessian)
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return Tests() if _is_poisson(params) else corrections.as_if_normal(n, k)
 
     def deviance(
         self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray

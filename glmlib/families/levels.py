@@ -10,8 +10,9 @@ from scipy import linalg, special
 from glmlib import links
 from glmlib.design import Rows
 from glmlib.errors import GLMError, listed
-from glmlib.families import calculus
+from glmlib.families import calculus, corrections
 from glmlib.families.base import Family, Link
+from glmlib.families.corrections import Tests, Wald
 from glmlib.families.latent import NOISES, codes_and_levels
 from glmlib.parameters import ORDERED, UNIT, Parameter, Params
 
@@ -102,6 +103,9 @@ class Categorical(Levels):
                 covariance = mu[:, a] * ((a == b) - mu[:, b])  # of choosing a and choosing b
                 hessian[:, a, :, b] = hessian[:, b, :, a] = -(X.T * rows.weights * covariance) @ X
         return gradient.ravel(), hessian.reshape(beta.size, beta.size)
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return corrections.for_choices(n, k)
 
     def improvements(self, y: np.ndarray, rows: Rows) -> np.ndarray:
         # A row gains when its own level's eta rises against that of each other level.
@@ -195,6 +199,13 @@ class Ordinal(Levels):
         chain_rule = linalg.block_diag(np.eye(len(beta)), np.tri(len(gaps)) * gaps)
         return gradient @ chain_rule, chain_rule.T @ hessian @ chain_rule
 
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        if len(params["thresholds"]) == 1:
+            return corrections.for_choices(n, k + 1)  # a threshold is an intercept
+        # Ratings lie between choices and measurements, and t alone mends Wald's test.
+        tests = corrections.as_if_normal(n, k + 1)
+        return tests._replace(coefficients=Wald(df=tests.coefficients.df))
+
     def improvements(self, y: np.ndarray, rows: Rows) -> np.ndarray:
         # A row gains when the threshold above it moves up from eta, or the one below it down.
         moves_low, moves_high = _edge_matrices(y, rows.X)
@@ -203,13 +214,13 @@ class Ordinal(Levels):
     def pymc_lines(self, weighted: bool) -> list[str]:
         # pm.OrderedProbit says the same in one line, but is slow: it works out every level's
         # probability, where the likelihood needs only that of the level observed.
-        cdf, weights = self.link.pymc, "weights * " if weighted else ""
+        cdf, times = self.link.pymc, "frequencies * " if weighted else ""
         return [
             "edges = pm.math.concatenate([[-np.inf], centred_thresholds, [np.inf]])",
             "low, high = edges[y] - eta, edges[y + 1] - eta",
             "side = pm.math.switch(low > 0, -1, 1)  # the left tail keeps more digits",
             f"mu_y = side * ({cdf}(side * high) - {cdf}(side * low))",
-            f'pm.Potential("y", {weights}pm.math.log(mu_y))',
+            f'pm.Potential("y", {times}pm.math.log(mu_y))',
         ]
 
 

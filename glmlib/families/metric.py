@@ -9,9 +9,12 @@ from scipy import special, stats
 from glmlib import priors
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
-from glmlib.families import calculus
+from glmlib.families import calculus, corrections
 from glmlib.families.base import IDENTITY, Family
+from glmlib.families.corrections import Ratio, Tests, Wald
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
+
+STEADY_NU = 4.0  # heavy enough to tame outliers, and too light for a few cases to capture the fit
 
 
 class Metric(Family):
@@ -76,6 +79,11 @@ class Gaussian(Metric):
         variance = params["sigma"] ** 2 * n / (n - k)
         return calculus.expected_covariance(rows, 1 / variance, hessian)
 
+    def tests(self, n: float, k: int, params: Params) -> Tests:
+        return Tests(Wald(df=n - k), Wald(df=n - k), Ratio(n, k))  # all three are exact
+
+    small_sample_tests = tests
+
     def deviance(
         self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
     ) -> np.ndarray:
@@ -90,6 +98,7 @@ class StudentT(Metric):
     name = "student_t"
     likelihood = "StudentT(nu, mu, sigma)"
     pymc = "pm.StudentT(nu=nu, mu=mu, sigma=sigma)"
+    fickle_peak = True
     remedies = {"skew": ["gamma", "lognormal"]}
 
     def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
@@ -145,8 +154,26 @@ class StudentT(Metric):
             return Gaussian().covariance(y, rows, beta, params, hessian)
         return super().covariance(y, rows, beta, params, hessian)
 
-    def degrees_of_freedom(self, n: int, k: int, params: Params) -> float:
-        return n - k if _is_normal(params) else np.inf
+    def held_if_collapsed(
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params
+    ) -> Params:
+        # With tails heavier than a Cauchy's, the line can run through a few cases that happen to
+        # agree, shrink sigma to suit them, and write off all the others as outliers.
+        if params["nu"] >= 1:
+            return {}
+        steady_sigma = _sigma_for(STEADY_NU, y - self.linear_predictor(rows, beta), rows.weights)
+        return {"nu": STEADY_NU} if params["sigma"] < steady_sigma / 3 else {}
+
+    def tests(self, n: float, k: int, params: Params) -> Tests:
+        return Gaussian().tests(n, k, params) if _is_normal(params) else Tests()
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return self.tests(n, k, params) if _is_normal(params) else corrections.as_if_normal(n, k)
+
+    def held_in_tests(
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, is_small: bool
+    ) -> Params:
+        return {"nu": max(params["nu"], STEADY_NU)} if is_small or _is_normal(params) else {}
 
 
 def refuse_perfect_fit(name: str, y: np.ndarray, rows: Rows) -> None:
@@ -161,6 +188,17 @@ def refuse_perfect_fit(name: str, y: np.ndarray, rows: Rows) -> None:
 
 def _is_normal(params: Params) -> bool:
     return bool(np.all(np.isinf(params["nu"])))
+
+
+def _sigma_for(nu: float, residuals: np.ndarray, weights: np.ndarray) -> float:
+    """The most likely sigma at this nu: a mean square in which far cases count for less."""
+    variance = np.average(residuals**2, weights=weights)
+    for _ in range(500):
+        say = (nu + 1) / (nu + residuals**2 / variance)
+        before, variance = variance, weights @ (say * residuals**2) / (weights @ say)
+        if abs(variance - before) <= 1e-10 * variance:
+            break
+    return float(np.sqrt(variance))
 
 
 def _median_line(y: np.ndarray, rows: Rows) -> tuple[np.ndarray, Params]:

@@ -11,6 +11,7 @@ from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus
 from glmlib.families.base import LOG, Family
+from glmlib.families.corrections import Ratio, Tests, Wald
 from glmlib.families.metric import Gaussian, refuse_perfect_fit
 from glmlib.parameters import POSITIVE, Parameter, Params
 
@@ -103,18 +104,24 @@ class Gamma(Family):
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
     ) -> np.ndarray:
-        return calculus.expected_covariance(
-            rows, self.held_in_tests(y, rows, beta)["shape"], hessian
-        )
+        return calculus.expected_covariance(rows, self._pearson_shape(y, rows, beta), hessian)
 
-    def held_in_tests(self, y: np.ndarray, rows: Rows, beta: np.ndarray) -> Params:
+    def tests(self, n: float, k: int, params: Params) -> Tests:
+        return Tests(Wald(df=n - k), Wald(df=n - k))
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return self.tests(n, k, params)._replace(terms=Ratio(n, k, spread_is_held=True))
+
+    def held_in_tests(
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, is_small: bool
+    ) -> Params:
+        return {"shape": self._pearson_shape(y, rows, beta)}
+
+    def _pearson_shape(self, y: np.ndarray, rows: Rows, beta: np.ndarray) -> float:
         # In a small sample the likelihood's own shape is too large, and tests would raise too many
         # false alarms. Like R's glm and statsmodels, we take it from the Pearson residuals.
         pearson = y / np.exp(self.linear_predictor(rows, beta)) - 1
-        return {"shape": (rows.weights.sum() - len(beta)) / (rows.weights @ pearson**2)}
-
-    def degrees_of_freedom(self, n: int, k: int, params: Params) -> float:
-        return n - k
+        return (rows.weights.sum() - len(beta)) / (rows.weights @ pearson**2)
 
     def deviance(
         self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray

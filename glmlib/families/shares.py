@@ -1,4 +1,4 @@
-"""Shares that vary: measured ones, and chances of success that differ from row to row."""
+"""Proportions that vary: measured ones, and chances of success that differ from row to row."""
 
 from typing import Any
 
@@ -9,9 +9,10 @@ from scipy import special, stats
 from glmlib.climbing import inverse_curvature
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
-from glmlib.families import calculus
+from glmlib.families import calculus, corrections
 from glmlib.families.base import LOGIT, Family
 from glmlib.families.binary import Binomial, log_orders
+from glmlib.families.corrections import Tests
 from glmlib.families.metric import refuse_perfect_fit
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
 from glmlib.priors import LogNormal
@@ -30,8 +31,8 @@ class Beta(Family):
         if outside.any():
             raise GLMError(
                 f"{outcome.name!r} must lie strictly between 0 and 1, but holds {y[outside][0]:g}. "
-                "Divide percentages by 100. For shares of a known number of trials, choose "
-                "family='beta_binomial'. For other shares of exactly 0 or 1, see chapter 25."
+                "Divide percentages by 100. For counts out of a known number of trials, choose "
+                "family='beta_binomial'. For other proportions of 0 or 1, see chapter 25."
             )
         refuse_perfect_fit(str(outcome.name), special.logit(y), rows)
         return y, []
@@ -54,7 +55,7 @@ class Beta(Family):
     def draw(
         self, eta: np.ndarray, params: Params, trials: np.ndarray, rng: np.random.Generator
     ) -> np.ndarray:
-        # A share can come so close to 0 or 1 that it is rounded to it, and could not be refitted.
+        # A draw can come so close to 0 or 1 that it is rounded to it, and could not be refitted.
         return np.clip(super().draw(eta, params, trials, rng), 1e-300, np.nextafter(1, 0))
 
     def covariance(
@@ -112,6 +113,9 @@ class BetaBinomial(Family):
         return (
             log_orders(y, trials) + special.betaln(a + y, b + (trials - y)) - special.betaln(a, b)
         )
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        return Tests() if np.isinf(params["phi"]) else corrections.as_if_normal(n, k)
 
 
 def _a_and_b(eta: np.ndarray, params: Params) -> tuple[np.ndarray, np.ndarray]:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from glmlib.design import Rows
+from glmlib.families.corrections import Tests, Wald
 from glmlib.families.counts import Counts, NegativeBinomial, Poisson
 from glmlib.parameters import UNIT, Limit, Parameter, Params
 from glmlib.priors import Beta
@@ -32,6 +33,16 @@ class ZeroInflated(Counts):
         with np.errstate(divide="ignore"):
             as_an_extra_zero = np.log(share * (y == 0))
         return np.logaddexp(as_a_count, as_an_extra_zero)
+
+    def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
+        # An extra zero says nothing about the coefficients, and zero_share uses up a case.
+        counted = round(n * (1 - params["zero_share"]))
+        tests = self.counted.small_sample_tests(counted, k + 1, params)
+        if tests == Tests():
+            # Even without a spread to estimate, we cannot be sure which zeros are the extra ones.
+            wald = Wald(df=max(n - k, 1))
+            return Tests(wald, wald)
+        return tests
 
 
 class ZeroInflatedPoisson(ZeroInflated):

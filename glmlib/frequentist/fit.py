@@ -10,12 +10,14 @@ from scipy import special
 
 from glmlib.design import Rows
 from glmlib.errors import GLMError, check_level, unknown
+from glmlib.families import Wald, as_if_normal
 from glmlib.frequentist import nested, prediction
 from glmlib.frequentist.maximum import Maximum
 from glmlib.frequentist.profile import profile_intervals
 from glmlib.likelihood import NUDGE, nudges
 from glmlib.parameters import Params
 from glmlib.spec import Spec
+from glmlib.tables import with_note
 
 
 class Fit:
@@ -28,6 +30,7 @@ class Fit:
             at a limit, such as nu = inf, has no standard error.
         n, n_parameters: the cases used, and everything estimated. Like R, we count sigma too.
         loglik, aic, bic: the log-likelihood at its maximum, and two penalized versions of it.
+        df: the degrees of freedom of the t tests in `table`. If they are infinite, t is z.
     """
 
     def __init__(self, model: Any, maximum: Maximum, least_squares: bool = False) -> None:
@@ -41,7 +44,8 @@ class Fit:
         self.bic = -2 * self.loglik + float(np.log(self.n)) * self.n_parameters
 
         k = len(self.spec.terms)
-        self.df = self.spec.family.degrees_of_freedom(self.n, k, self.values[1])  # of t. inf: z
+        self.tests = self.spec.tests(self.values[1])
+        self.df = self.tests.coefficients.df
         self._sigma_factor = np.sqrt(self.n / (self.n - k)) if least_squares else 1.0
 
     # The estimates
@@ -81,13 +85,7 @@ class Fit:
         >>> print(f"{fit.standard_error(lambda beta, params: -beta[0] / beta[1]):.2f}")
         1.32
         """
-        likelihood, point = self.maximum.likelihood, self.maximum.point
-        variance = 0.0
-        for step in nudges(self.maximum.cov):
-            up = quantity(*likelihood.values(point + step))
-            down = quantity(*likelihood.values(point - step))
-            variance = variance + ((up - down) / (2 * NUDGE)) ** 2
-        return np.sqrt(variance)
+        return self._delta_method(quantity, self.maximum.cov)
 
     # Tests and intervals
 
@@ -95,34 +93,57 @@ class Fit:
     def table(self) -> pd.DataFrame:
         """A two-sided test against 0 and a 95% interval for each coefficient.
 
-        The statistic is t where R has t, as for the Gaussian family, and otherwise Wald's z.
+        The statistic is t where R has t, as for the Gaussian family, and otherwise Wald's z. With
+        fewer than 50 cases for each coefficient, that z would mislead. The last four columns are
+        then corrected, and the table says how.
         """
-        estimate = self.values[0].ravel()[self._table_order]
-        se = np.sqrt(np.diag(self._cov))[self._table_order]
-        margin = self.critical_value(0.95) * se
+        order = self._table_order
+        estimate, se = self.values[0].ravel()[order], np.sqrt(np.diag(self._cov))[order]
+        se_for_tests = np.sqrt(np.diag(self._of_coefficients(self.cov_for_tests)))[order]
+        margin = self.critical_value(0.95) * se_for_tests
         columns = {
             "estimate": estimate,
             "se": se,
-            "statistic": estimate / se,
-            "p": self.p_value(estimate / se),
+            "statistic": estimate / se_for_tests / self.tests.coefficients.stretch,
+            "p": self.p_value(estimate / se_for_tests),
             "ci_low": estimate - margin,
             "ci_high": estimate + margin,
         }
-        return pd.DataFrame(columns, self._table_index)
+        return with_note(pd.DataFrame(columns, self._table_index), self.correction)
+
+    @property
+    def correction(self) -> str:
+        """How the tests and intervals in `table` differ from R's, or "" if they do not."""
+        return self.describe(self.tests.coefficients)
+
+    def describe(self, wald: Wald) -> str:
+        """A sentence about one of this fit's Wald tests, if it is corrected."""
+        usual = self.spec.family.tests(self.n, len(self.spec.terms), self.values[1])
+        if self.cov_for_tests is not self.maximum.cov:
+            return f"Small sample: tests and intervals use t on {wald.df:g} df, with a safer se."
+        if wald == usual.coefficients:
+            return ""
+        return f"Small sample: tests and intervals use {wald}."
+
+    @cached_property
+    def cov_for_tests(self) -> np.ndarray:
+        return self.maximum.cov_for_tests
 
     def critical_value(self, level: float) -> float:
         """How many standard errors an interval reaches to each side: about 2, for 0.95."""
-        return float(special.stdtrit(self.df, (1 + check_level(level)) / 2))
+        return self.tests.coefficients.critical_value(level)
 
     def p_value(self, statistic: Any) -> Any:
         """The two-sided p-value of an estimate divided by its standard error."""
-        return 2 * special.stdtr(self.df, -np.abs(statistic))
+        return self.tests.coefficients.p_value(statistic)
 
     def anova(self) -> pd.DataFrame:
         """Does each term matter, taken as a whole? The columns are df, statistic and p.
 
         The statistic is F where the errors are normal, and otherwise the likelihood-ratio
-        chi-squared. The tests are of Type II, as in R's car::Anova: a term is tested given all
+        chi-squared, whose p-value is corrected in a small sample, as the table then says.
+
+        The tests are of Type II, as in R's car::Anova: a term is tested given all
         others but the interactions that contain it, so neither order nor coding matters. Each
         smaller model is refitted whole, whereas car::Anova keeps a negative binomial's theta.
         A gamma model keeps its Pearson dispersion, as in R.
@@ -163,7 +184,7 @@ class Fit:
 
     @cached_property
     def r_squared(self) -> float:
-        """The share of the deviance that the predictors remove, against one mean for all rows.
+        """The proportion of the deviance that the predictors remove, against one mean for all rows.
 
         For a Gaussian model that is the usual R squared, and for single choices McFadden's.
         """
@@ -179,8 +200,7 @@ class Fit:
         With an interval, the result has the columns estimate, low and high. "confidence" is for
         mu, with a row for each level if there are several. "prediction" is for a new y: for
         trials it counts successes, and for ordered levels its estimate is the median level. It is
-        exact with normal errors. Otherwise it takes parameters such as theta at their estimates,
-        and for whole numbers it covers more than `level`.
+        exact with normal errors, and for whole numbers it covers more than `level`.
 
         >>> from glmlib import GLM, datasets
         >>> fit = GLM("murder_rate ~ low_income", datasets.murder_rates()).least_squares()
@@ -203,7 +223,7 @@ class Fit:
             return spec.family.linked_mean(spec.family.linear_predictor(rows, beta), params).ravel()
 
         centre = linked_mean(beta, params)
-        margin = self.critical_value(level) * self.standard_error(linked_mean)
+        margin = self.critical_value(level) * self._delta_method(linked_mean, self.cov_for_tests)
         low, high = spec.family.unlink(centre - margin), spec.family.unlink(centre + margin)
         if mu.ndim == 2:
             index = pd.MultiIndex.from_product([list(index), spec.levels], names=["row", "level"])
@@ -254,21 +274,30 @@ class Fit:
         for parameter in self.spec.parameters:
             values = np.atleast_1d(self.params[parameter.name])
             line = f"{parameter.name} = {', '.join(map(digits, values))}"
-            if parameter.limit and parameter.name in self.maximum.likelihood.held:
+            held = self.maximum.likelihood.held.get(parameter.name)
+            if parameter.limit and held == parameter.limit.value:
                 line += f" (at its limit: these data ask for no more than {parameter.limit.family})"
+            elif held is not None:
+                line += " (held there: left free, it lets the fit collapse onto a few cases)"
             lines.append(line)
         lines.append(f"n = {self.n}, log-likelihood = {self.loglik:.2f}, AIC = {self.aic:.2f}")
-        return "\n".join(lines)
+        return "\n".join([*lines, self.correction]).strip()
 
     def _new_y(self, rows: Rows, mu: np.ndarray, level: float) -> dict[str, Any]:
         spec, (beta, params) = self.spec, self.values
         eta = spec.family.linear_predictor(rows, beta)
         shares = (1 - level) / 2, (1 + level) / 2
+        if self.maximum.likelihood.free and np.isfinite(self.tests.terms.n):
+            # The spread is an estimate too. Reach out as much further as normal errors would ask.
+            reach = as_if_normal(self.tests.terms.n, self.tests.terms.k).coefficients
+            shares = tuple(special.ndtr(side * reach.critical_value(level)) for side in (-1, 1))
         if mu.ndim == 2:
             levels = spec.family.distribution(eta, params, rows.trials)
             found = [prediction.as_outcome(spec, levels.ppf(share)) for share in (0.5, *shares)]
             return dict(zip(["estimate", "low", "high"], found, strict=True))
-        eta_se = self.standard_error(lambda beta, _: spec.family.linear_predictor(rows, beta))
+        eta_se = self._delta_method(
+            lambda beta, _: spec.family.linear_predictor(rows, beta), self.cov_for_tests
+        )
         if spec.family.normal_errors:
             low, high = prediction.normal_interval(spec, eta, eta_se, params, level)
         else:
@@ -278,10 +307,22 @@ class Fit:
             )
         return {"estimate": mu * rows.trials, "low": low, "high": high}
 
+    def _delta_method(self, quantity: Callable[..., Any], cov: np.ndarray) -> Any:
+        likelihood, point = self.maximum.likelihood, self.maximum.point
+        variance = 0.0
+        for step in nudges(cov):
+            up = quantity(*likelihood.values(point + step))
+            down = quantity(*likelihood.values(point - step))
+            variance = variance + ((up - down) / (2 * NUDGE)) ** 2
+        return np.sqrt(variance)
+
     @cached_property
     def _cov(self) -> np.ndarray:
+        return self._of_coefficients(self.maximum.cov)
+
+    def _of_coefficients(self, cov: np.ndarray) -> np.ndarray:
         back = self.spec.coefficient_map
-        return back @ self.maximum.cov[: len(back), : len(back)] @ back.T
+        return back @ cov[: len(back), : len(back)] @ back.T
 
     @property
     def _table_order(self) -> np.ndarray:

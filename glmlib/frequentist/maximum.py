@@ -27,12 +27,20 @@ class Maximum(NamedTuple):
     loglik: float
     cov: np.ndarray  # of the point's entries
 
-    def for_tests(self) -> tuple[Params, float]:
-        """The parameters that the family holds in its tests, and the log-likelihood with those."""
+    @property
+    def cov_for_tests(self) -> np.ndarray:
+        """The same as `cov`, unless a small sample's peak cannot be trusted."""
         spec, (beta, params) = self.likelihood.spec, self.likelihood.split(self.point)
-        held = spec.family.held_in_tests(spec.y, spec.standard_rows, beta)
-        all_held = Likelihood(spec, params | held)  # so a point is just the coefficients
-        return held, all_held.height(beta.ravel())
+        family, rows, k = spec.family, spec.standard_rows, beta.size
+        if not (spec.is_small and family.fickle_peak) or self.likelihood.held:
+            return self.cov
+        held = family.held_in_tests(spec.y, rows, beta, params, is_small=True)
+        steady, summit = highest(spec, held=held)
+        steady_beta, steady_params = steady.split(summit.point)
+        cov = family.covariance(spec.y, rows, steady_beta, steady_params, summit.hessian)
+        # Our estimate errs as the steadier one does, and by the way between the two as well.
+        apart = beta - steady_beta
+        return linalg.block_diag(cov[:k, :k] + np.outer(apart, apart), self.cov[k:, k:])
 
 
 class Fixed(NamedTuple):
@@ -69,10 +77,10 @@ def highest(
 
     A Student-t likelihood, say, may rise all the way to nu = infinity, where it is the normal's.
     """
-    starts = starts or spec.family.starts(spec.y, spec.standard_rows)
+    starts, held = starts or spec.family.starts(spec.y, spec.standard_rows), held or {}
     candidates = []
-    for at_limits in _ways_to_hold(spec):
-        likelihood = Likelihood(spec, at_limits | (held or {}))
+    for at_limits in _ways_to_hold(spec, held):
+        likelihood = Likelihood(spec, at_limits | held)
         summits = [_climb(likelihood, likelihood.point(*start), fixed) for start in starts]
         arrived = [summit for summit in summits if summit.arrived]
         candidates.append((likelihood, max(arrived or summits, key=lambda summit: summit.height)))
@@ -83,6 +91,12 @@ def highest(
         needed = NO_DIFFERENCE if summit.arrived or not best[1].arrived else ROUNDING
         if summit.height > best[1].height + needed:
             best = likelihood, summit
+
+    likelihood, summit = best
+    beta, params = likelihood.split(summit.point)
+    steadying = spec.family.held_if_collapsed(spec.y, spec.standard_rows, beta, params)
+    if steadying and spec.is_small:
+        return highest(spec, starts, fixed, held | steadying)
     return best
 
 
@@ -94,9 +108,21 @@ def highest_loglik(
 ) -> float:
     """How high the likelihood gets. Separated data have such a height too, but no estimate."""
     _, summit = highest(spec, starts, fixed, held)
+    require_height(spec, summit)
+    return summit.height
+
+
+def top_for_tests(likelihood: Likelihood, point: np.ndarray) -> tuple[Params, float]:
+    """What the family holds in likelihood-ratio tests, and how high the likelihood then gets."""
+    spec, (beta, params) = likelihood.spec, likelihood.split(point)
+    held = spec.family.held_in_tests(spec.y, spec.standard_rows, beta, params, spec.is_small)
+    return held, highest_loglik(spec, held=held) if held else likelihood.height(point)
+
+
+def require_height(spec: Spec, summit: Summit) -> None:
+    """A climb that gave up has found the greatest height only if the data are separated."""
     if summit.arrived or not separating_terms(spec, spec.rows.X - spec.X_mean, spec.terms):
         require_arrival(summit)
-    return summit.height
 
 
 def require_arrival(summit: Summit) -> None:
@@ -109,9 +135,9 @@ def require_arrival(summit: Summit) -> None:
         )
 
 
-def _ways_to_hold(spec: Spec) -> list[Params]:
+def _ways_to_hold(spec: Spec, held: Params) -> list[Params]:
     """Each choice of parameters to hold at their limits, from all of them down to none."""
-    limits = [(p.name, p.limit.value) for p in spec.parameters if p.limit]
+    limits = [(p.name, p.limit.value) for p in spec.parameters if p.limit and p.name not in held]
     counts = range(len(limits), -1, -1)
     return [dict(chosen) for count in counts for chosen in combinations(limits, count)]
 

@@ -9,11 +9,19 @@ import pandas as pd
 from scipy import linalg, stats
 
 from glmlib.errors import GLMError
-from glmlib.frequentist.maximum import Maximum, highest_loglik, require_arrival
+from glmlib.frequentist.maximum import (
+    Maximum,
+    highest,
+    highest_loglik,
+    require_arrival,
+    require_height,
+    top_for_tests,
+)
 from glmlib.likelihood import Likelihood
 from glmlib.progress import with_progress
 from glmlib.same_data import require_same_data
 from glmlib.spec import Spec
+from glmlib.tables import with_note
 
 
 @dataclass(frozen=True)
@@ -23,19 +31,19 @@ class LikelihoodRatioTest:
     statistic: float
     df: int
     p: float
+    note: str = ""  # where p comes from, if not from the chi-squared distribution
 
     def __repr__(self) -> str:
-        return (
-            f"Likelihood-ratio test: chi-squared = {self.statistic:.2f} on {self.df} df, "
-            f"p = {self.p:.3g}"
-        )
+        test = f"chi-squared = {self.statistic:.2f} on {self.df} df, p = {self.p:.3g}"
+        return f"Likelihood-ratio test: {test}\n{self.note}".strip()
 
 
 def lr_test(smaller: Any, larger: Any) -> LikelihoodRatioTest:
     """Do the data need the larger model? The smaller must be a special case of it.
 
     Pass two fits, or two GLMs: separated data have no estimates, but they do have this test.
-    The p-value is from the chi-squared distribution. For a Gaussian model, `Fit.anova` is exact.
+    With normal errors the p-value is that of the exact F test. Otherwise it is from the
+    chi-squared distribution, with the correction for small samples that `Fit.anova` has.
 
     The smaller may also be of the family that the larger one reaches at a limit, as the Poisson
     is the negative binomial with theta infinite. A parameter can leave a limit on one side only,
@@ -61,13 +69,21 @@ def lr_test(smaller: Any, larger: Any) -> LikelihoodRatioTest:
             f"({large.family.name}). The first model must be the second with some parameters "
             "fixed. Pass the smaller one first, or rank the two with compare()."
         )
-    statistic = 2 * max(_top(larger) - _top(smaller), 0)
-    p = stats.chi2.sf(statistic, df)
+    likelihood, point = _peak(larger)
     if at_a_limit:
+        statistic = 2 * max(likelihood.height(point) - highest_loglik(small), 0)
         # Half of all samples stay at the limit, and in those the parameter gains nothing.
         without_it = stats.chi2.sf(statistic, df - 1) if df > 1 else float(statistic == 0)
-        p = (p + without_it) / 2
-    return LikelihoodRatioTest(statistic, df, float(p))
+        p = (stats.chi2.sf(statistic, df) + without_it) / 2
+        return LikelihoodRatioTest(statistic, df, float(p))
+
+    held, top = top_for_tests(likelihood, point)
+    statistic = 2 * max(top - highest_loglik(small, held=held), 0)
+    test, note = large.tests(likelihood.split(point)[1]).terms, ""
+    if np.isfinite(test.n):
+        why = "Exact with normal errors" if large.family.normal_errors else "Small sample"
+        note = f"{why}: p is from F({df}, {test.df_left:g}) = {test.f(statistic, df):.2f}."
+    return LikelihoodRatioTest(statistic, df, test.p_value(statistic, df), note)
 
 
 def term_tests(maximum: Maximum) -> pd.DataFrame:
@@ -75,7 +91,8 @@ def term_tests(maximum: Maximum) -> pd.DataFrame:
     spec = maximum.likelihood.spec
     blocks = spec.design.blocks
     every_block = frozenset(range(len(blocks)))
-    held, top = maximum.for_tests()
+    held, top = top_for_tests(maximum.likelihood, maximum.point)
+    test = spec.tests(maximum.likelihood.split(maximum.point)[1]).terms
 
     @cache
     def fitted(kept: frozenset[int]) -> tuple[float, int]:
@@ -101,9 +118,12 @@ def term_tests(maximum: Maximum) -> pd.DataFrame:
             p = stats.f.sf(statistic, df, df_left)
         else:
             statistic = 2 * max(loglik_with - loglik_without, 0)
-            p = stats.chi2.sf(statistic, df)
+            p = test.p_value(statistic, df)
         tests.append((df, statistic, p))
-    return pd.DataFrame(tests, [block.name for block in blocks], ["df", "statistic", "p"])
+    table = pd.DataFrame(tests, [block.name for block in blocks], ["df", "statistic", "p"])
+    if spec.family.normal_errors or np.isinf(test.n):
+        return table
+    return with_note(table, f"Small sample: p is from an F test with {test.df_left:g} df left.")
 
 
 def deviance_at(likelihood: Likelihood, point: np.ndarray) -> float:
@@ -129,7 +149,7 @@ def _with_only(spec: Spec, X: np.ndarray, constant: bool) -> Spec:
     """The model with these columns, and a constant if asked, less any that is redundant."""
     basis = _basis(X - X.mean(axis=0) if constant else X)
     terms = [f"column {j}" for j in range(basis.shape[1])]
-    if constant and not any(parameter.replaces_intercept for parameter in spec.parameters):
+    if constant and not spec.has_thresholds:
         basis, terms = np.column_stack([np.ones(len(X)), basis]), ["Intercept", *terms]
     return spec.with_columns(basis, terms)
 
@@ -174,7 +194,10 @@ def _n_parameters(spec: Spec) -> int:
     return int(np.prod(spec.beta_shape)) + sum(parameter.size for parameter in spec.parameters)
 
 
-def _top(fit_or_model: Any) -> float:
-    if hasattr(fit_or_model, "loglik"):
-        return fit_or_model.loglik
-    return highest_loglik(fit_or_model.spec)
+def _peak(fit_or_model: Any) -> tuple[Likelihood, np.ndarray]:
+    """For separated data, this is a point far up the slope."""
+    if hasattr(fit_or_model, "maximum"):
+        return fit_or_model.maximum.likelihood, fit_or_model.maximum.point
+    likelihood, summit = highest(fit_or_model.spec)
+    require_height(fit_or_model.spec, summit)
+    return likelihood, summit.point

@@ -3,24 +3,30 @@
 from functools import cache
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import optimize
 
-from glmlib.frequentist.maximum import Fixed, Maximum, highest_loglik
+from glmlib.frequentist.maximum import Fixed, Maximum, highest, highest_loglik, top_for_tests
+from glmlib.parameters import Params
 from glmlib.progress import with_progress
 
 
 def profile_intervals(maximum: Maximum, level: float) -> np.ndarray:
     """The two ends for each coefficient, in the order of beta's entries, row by row."""
-    reach = stats.norm.ppf((1 + level) / 2)
-    places = range(maximum.likelihood.n_coefficients)
+    likelihood, point = maximum.likelihood, maximum.point
+    tests = likelihood.spec.tests(likelihood.split(point)[1])
+    reach = np.sqrt(tests.terms.critical_value(level))
+    held, top = top_for_tests(likelihood, point)
+    if held:  # the peak may have moved
+        likelihood, summit = highest(likelihood.spec, held=held)
+        maximum = maximum._replace(likelihood=likelihood, point=summit.point)
     ends = [
-        [_end(maximum, place, -reach), _end(maximum, place, reach)]
-        for place in with_progress(places, "Profiling")
+        [_end(maximum, held, top, place, side * reach) for side in (-1, 1)]
+        for place in with_progress(range(likelihood.n_coefficients), "Profiling")
     ]
     return np.reshape(ends, (-1, 2))
 
 
-def _end(maximum: Maximum, place: int, reach: float) -> float:
+def _end(maximum: Maximum, held: Params, top: float, place: int, reach: float) -> float:
     """The value at which the log-likelihood, with all else refitted, is down by reach**2 / 2."""
     likelihood, k = maximum.likelihood, maximum.likelihood.n_coefficients
     row = likelihood.spec.coefficient_map[place]
@@ -28,7 +34,6 @@ def _end(maximum: Maximum, place: int, reach: float) -> float:
     se = np.sqrt(row @ maximum.cov[:k, :k] @ row)
     beta, params = likelihood.split(maximum.point)
     start = (beta, {parameter.name: params[parameter.name] for parameter in likelihood.free})
-    held, top = maximum.for_tests()
 
     @cache
     def overshoot(stretch: float) -> float:

@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 
 from glmlib.effects import means
 from glmlib.effects.contrasts import name_of
-from glmlib.effects.settings import choose
+from glmlib.effects.scale import mean_of
+from glmlib.effects.settings import choose, is_continuous
 from glmlib.errors import GLMError
 from glmlib.frequentist.fit import Fit
 from glmlib.plots.style import GROUPS, LEAST_SQUARES, LIKELIHOOD, POSTERIOR, PRIOR
-from glmlib.spec import Model, Spec
+from glmlib.spec import Model
 
 POINTS_ON_A_CURVE = 80
 MARKERS = ["o", "s", "^", "D", "v", "P"]
@@ -47,7 +48,7 @@ def effects(
         raise GLMError("The model comes first, as in plots.effects(model, fit, 'group').")
     spec = model.spec
     *groups, (_, x) = choose(spec, predictor, by, at).varied.items()
-    is_curve = spec.design.levels_of(predictor) is None and len(x) > 1
+    is_curve = is_continuous(spec, predictor) and len(x) > 1
     if is_curve:
         span = x if predictor in (at or {}) else spec.table[predictor]
         x = np.linspace(min(span), max(span), POINTS_ON_A_CURVE).tolist()
@@ -74,7 +75,8 @@ def effects(
     if not is_curve:
         ax.set_xticks(range(len(x)), [name_of(value) for value in x])
         ax.set_xlim(-0.5, len(x) - 0.5)
-    ax.set(xlabel=predictor, ylabel="Probability" if has_levels else _mean_label(spec))
+    what = mean_of(spec)
+    ax.set(xlabel=predictor, ylabel="Probability" if has_levels else what[0].upper() + what[1:])
     if groups:
         title = ", ".join(name for name, _ in groups)
         ax.legend(title=title, loc="upper left", bbox_to_anchor=(1, 1))
@@ -99,11 +101,3 @@ def _look(i: int, groups: list[Any], result: Any) -> tuple[str, int]:
     if isinstance(result, Fit):
         return LEAST_SQUARES if result.method == "Least squares" else LIKELIHOOD, 0
     return POSTERIOR if "posterior" in result.children else PRIOR, 0
-
-
-def _mean_label(spec: Spec) -> str:
-    if spec.levels:
-        return f"Probability that {spec.outcome_name} is {name_of(spec.levels[-1])}"
-    if spec.design.trials:
-        return f"{spec.outcome_name} as a share of {spec.design.trials}"
-    return f"Mean of {spec.outcome_name}"

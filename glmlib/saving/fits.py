@@ -17,6 +17,7 @@ from glmlib.saving.refusals import check_format, damaged
 from glmlib.spec import describe
 
 FORMAT = 2  # a change to the file's layout needs a new number, and a way to read the old one
+OPTIONS = {"exposure": "exposure", "trials": "trials", "frequencies": "weights"}  # and their keys
 PRIORS = {
     name: kind
     for name, kind in vars(priors).items()
@@ -37,7 +38,7 @@ def write(fit: Fit, path: Path) -> None:
         "formula": spec.formula,
         "family": spec.family.name,
         "link": spec.family.link_name,
-        "options": {name: getattr(design, name) for name in ("exposure", "trials", "weights")},
+        "options": {key: getattr(design, name) for name, key in OPTIONS.items()},
         "priors": _plain_priors(fit.model._chosen_priors),
         "terms": spec.terms,
         "coefficients": fit.values[0].tolist(),
@@ -86,9 +87,8 @@ def _model_from(content: dict[str, Any]) -> GLM:
         index = pd.Index([_value_from(label) for label in content["index"]])
         data.index = index.set_names([_value_from(name) for name in content["index_names"]])
     chosen = _priors_from(content["priors"])
-    model = GLM(
-        content["formula"], data, content["family"], content["link"], chosen, **content["options"]
-    )
+    options = {name: content["options"][key] for name, key in OPTIONS.items()}
+    model = GLM(content["formula"], data, content["family"], content["link"], chosen, **options)
     model.spec.design.kept = kept
     if content.get("new_outcome"):
         return model.with_outcome(_column_from(content["new_outcome"]))

@@ -29,5 +29,5 @@ def test_the_same_columns(term):
 
 @pytest.mark.parametrize("term", R["repeated"])
 def test_weights_give_the_columns_of_repeated_rows(term):
-    design = Design(f"y ~ 0 + {term}", DATA, weights="count")
+    design = Design(f"y ~ 0 + {term}", DATA, frequencies="count")
     assert_allclose(design.new_rows(NEW).X, R["repeated"][term], rtol=1e-8, atol=1e-12)

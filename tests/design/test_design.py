@@ -39,7 +39,7 @@ def test_predictors_and_their_levels():
 
 def test_the_table_gives_the_rows_back_also_after_pickling():
     data = DATA.set_axis(range(160, 100, -1))
-    design = Design(EVERYTHING, data, exposure="pre", weights="count")
+    design = Design(EVERYTHING, data, exposure="pre", frequencies="count")
     design = pickle.loads(pickle.dumps(design))
     assert design.table.index.equals(pd.RangeIndex(design.n))
     assert design.index.equals(data.index[data["count"] > 0])

@@ -66,7 +66,7 @@ def test_residuals_keep_the_labels_of_the_rows_used():
 def test_a_table_of_frequencies_equals_its_rows():
     table = datasets.housing()
     rows = table.loc[table.index.repeat(table["count"])]
-    weighted = GLM("satisfaction ~ influence + type", table, "ordinal", weights="count")
+    weighted = GLM("satisfaction ~ influence + type", table, "ordinal", frequencies="count")
     expanded = GLM("satisfaction ~ influence + type", rows, "ordinal")
     fits = weighted.max_likelihood(), expanded.max_likelihood()
     pd.testing.assert_series_equal(weighted.residuals(fits[0], 1), expanded.residuals(fits[1], 1))

@@ -60,7 +60,7 @@ def test_negative_binomial():
 @pytest.mark.parametrize("family, name", [("ordinal", "ordinal"), ("categorical", "nominal")])
 def test_a_row_for_each_level(family, name):
     formula = "satisfaction ~ influence + type + contact"
-    model = GLM(formula, datasets.housing(), family, "logit", weights="count")
+    model = GLM(formula, datasets.housing(), family, "logit", frequencies="count")
     fit = model.max_likelihood()
     for ask, what in [(model.means, "means"), (model.effects, "effects")]:
         table = ask(fit, "influence", weights="equal")

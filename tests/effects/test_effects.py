@@ -115,7 +115,7 @@ def test_a_weighted_table_equals_its_expanded_rows(family, weights):
     data = simulated(family, n=60).assign(count=np.arange(60) % 4)
     tables = []
     for model in (
-        model_of(family, data, weights="count"),
+        model_of(family, data, frequencies="count"),
         model_of(family, data.loc[data.index.repeat(data["count"])]),
     ):
         fit = model.max_likelihood()

@@ -20,7 +20,7 @@ WITH_AN_ORDER = [family for family in EVERY_FAMILY if family != "categorical"]
 
 @pytest.mark.parametrize("family, link", EVERY_LINK)
 def test_derivatives_are_those_of_the_log_likelihood(family, link):
-    fit = model_of(family, link=link, weights="size").max_likelihood()
+    fit = model_of(family, link=link, frequencies="size").max_likelihood()
     likelihood, peak = Likelihood(fit.spec), fit.maximum.point
     aside = peak + np.random.default_rng(0).normal(0, 0.2, len(peak))
     gradient, _ = likelihood.derivatives(aside)

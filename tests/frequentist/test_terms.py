@@ -22,8 +22,8 @@ MODELS = {
     "logit": GLM("vote ~ selfLR * age + poly(educ, 2)", VOTERS.head(120), "bernoulli"),
     "probit": GLM("reached ~ age", datasets.menarche(), "binomial", "probit", trials="total"),
     "poisson": GLM("incidents ~ type + year", datasets.ships(), "poisson", exposure="service"),
-    "ordinal": GLM("PID ~ vote * educ", TABLE, "ordinal", "logit", weights="count"),
-    "categorical": GLM("PID ~ vote + educ", TABLE, "categorical", weights="count"),
+    "ordinal": GLM("PID ~ vote * educ", TABLE, "ordinal", "logit", frequencies="count"),
+    "categorical": GLM("PID ~ vote + educ", TABLE, "categorical", frequencies="count"),
 }
 every_family = pytest.mark.parametrize("family", EVERY_FAMILY)
 
@@ -49,7 +49,7 @@ def test_profile_cov_and_r_squared_against_r(name):
 
 
 def test_an_ordinal_profile_against_polr():
-    fit = GLM("PID ~ vote + educ", TABLE, "ordinal", "logit", weights="count").max_likelihood()
+    fit = GLM("PID ~ vote + educ", TABLE, "ordinal", "logit", frequencies="count").max_likelihood()
     assert_allclose(
         (fit.profile() - np.array(R["ordinal"]["profile"])).div(fit.se, axis=0), 0, atol=2e-3
     )

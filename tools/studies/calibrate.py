@@ -47,7 +47,7 @@ def blank_study(family: str) -> Callable[[np.ndarray | None, int], GLM]:
 
     def model_of(y: np.ndarray | None, times: int) -> GLM:
         study = data.assign(y=stand_in if y is None else y, times=times)
-        return GLM("y ~ x + group", study, family, None, priors, weights="times", **size)
+        return GLM("y ~ x + group", study, family, None, priors, frequencies="times", **size)
 
     return model_of
 

@@ -13,7 +13,7 @@ every_family = pytest.mark.parametrize("family", EVERY_FAMILY)
 def both(family, formula="y ~ x + group"):
     table = simulated(family, n=90).assign(count=np.resize([1, 0, 4, 2, 1], 90))
     rows = table.loc[table.index.repeat(table["count"])]
-    return model_of(family, table, formula, weights="count"), model_of(family, rows, formula)
+    return model_of(family, table, formula, frequencies="count"), model_of(family, rows, formula)
 
 
 @every_family
@@ -57,8 +57,14 @@ def test_bayes_factors_least_squares_and_r_squared():
 
 def test_a_huge_table_is_fitted_but_not_written_out():
     table = {"y": [0, 1, 0, 1], "x": [0, 0, 1, 1], "n": np.array([3, 1, 1, 1]) * 10**9}
-    fit = GLM("y ~ x", table, "bernoulli", weights="n").max_likelihood()
+    fit = GLM("y ~ x", table, "bernoulli", frequencies="n").max_likelihood()
     assert_allclose(fit.coef, [-np.log(3), np.log(3)])
     assert_array_equal(fit.anova()["p"], 0)
     with pytest.raises(GLMError, match="one row for each case"):
         fit.simulate()
+
+
+def test_group_sizes_given_as_weights_are_refused():
+    means = {"y": [5.1, 5.9, 5.0, 6.2, 5.3, 6.0], "x": range(1, 7), "n": [30, 25, 40, 35, 30, 28]}
+    with pytest.raises(GLMError, match="frequencies= in its place.*group's mean"):
+        GLM("y ~ x", means, weights="n")
