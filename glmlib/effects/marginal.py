@@ -65,7 +65,7 @@ def effects(
     >>> effects(model.spec, model.max_likelihood(), "wool", ratio=True).round(2).reset_index()
         wool  estimate    se   low  high    p
     0  B / A      0.81  0.04  0.74   0.9  0.0
-    Scale: ratio of the mean of breaks. Small sample: tested on the link's scale, by z.
+    Scale: mean of breaks, as a ratio. Small sample: tested on the link's scale, by z.
     """
     check_level(level)
     source, settings = read_result(spec, result), choose(spec, predictor, by, at)
@@ -103,13 +103,12 @@ def effects(
 
     labels, sign = dict(settings.varied), "/" if ratio else "-"
     labels[predictor] = ["slope"] if is_slope else pair_labels(labels[predictor], sign)
-    what = f"ratio of the {what}" if ratio else f"difference in the {what}"
-    if is_slope:
-        what += f", for each unit of {predictor}"
+    kind = "ratio" if ratio else "slope" if is_slope else "difference"
     if interaction:
         across = next(iter(labels))
         labels[across] = pair_labels(labels[across], sign)
-        what = f"{'ratio' if ratio else 'difference'}, across {across}, of the {what}"
+        kind = "ratio of ratios" if ratio else f"difference of {kind}s"
+    what += f", as a {kind} per unit of {predictor}" if is_slope else f", as a {kind}"
     return with_note(_table(spec, columns, labels), _scale(spec, settings, what), correction)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import linalg
 
 from glmlib.climbing import inverse_curvature
@@ -72,7 +73,7 @@ def in_eta_alone(rows: Rows, first: np.ndarray, second: np.ndarray) -> Derivativ
     return over_all_rows(rows, first[None], second[None, None])
 
 
-def expected_covariance(rows: Rows, information: np.ndarray, hessian: np.ndarray) -> np.ndarray:
+def expected_covariance(rows: Rows, information: ArrayLike, hessian: np.ndarray) -> np.ndarray:
     """The covariance as R's glm has it: from each row's expected curvature in eta."""
     X, k = rows.X, rows.X.shape[1]
     expected = -(X.T * (rows.weights * information)) @ X

@@ -123,7 +123,7 @@ def term_tests(maximum: Maximum) -> pd.DataFrame:
     table = pd.DataFrame(tests, [block.name for block in blocks], ["df", "statistic", "p"])
     if spec.family.normal_errors or np.isinf(test.n):
         return table
-    return with_note(table, f"Small sample: p is from an F test with {test.df_left:g} df left.")
+    return with_note(table, f"Small sample: p is from F, with {test.df_left:g} residual df.")
 
 
 def deviance_at(likelihood: Likelihood, point: np.ndarray) -> float:
