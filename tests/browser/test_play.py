@@ -10,7 +10,7 @@ import statsmodels.formula.api as smf
 from playwright.sync_api import expect
 from scipy import optimize, stats
 
-from glmlib import GLM, datasets, links, plots
+from glmlib import GLM, bayes_factor, datasets, links, plots
 from tests.browser.building import cells_tagged
 from tools.extension import play
 from tools.notebooks.twins import code_cells, read_source
@@ -81,6 +81,27 @@ INVERSE_LINKS = {
 def bent(link, at, intercept, slope):
     here, after = (INVERSE_LINKS[link](intercept + slope * x) for x in (at, at + 1))
     return [intercept + slope * at, here, after, after - here, after / here if here else None]
+
+
+def coverage(truth):
+    """Each study is simulated from this truth, and fitted."""
+    studies = np.random.default_rng(1).normal(truth * X, FIT.params["sigma"], size=(100, len(X)))
+    low, high = np.transpose([sm.OLS(y, sm.add_constant(X)).fit().conf_int()[1] for y in studies])
+    return [np.sum((low < truth) & (truth < high)), np.sum((low > 0) | (high < 0))]
+
+
+def scale(doublings):
+    r = np.sqrt(2) / 4 * 2**doublings
+    return [r, bayes_factor(FIT.model, r=r).value]
+
+
+def coding(cell_mean):
+    study = datasets.expectations()
+    in_cell = (study["expectation"] == "high") & (study["instruction"] == "scientific")
+    study["rating"] += in_cell * (cell_mean - study.loc[in_cell, "rating"].mean())
+    dummy = GLM("rating ~ expectation * instruction", study).least_squares().coef
+    summed = GLM("rating ~ C(expectation, Sum) * C(instruction, Sum)", study).least_squares().coef
+    return [*dummy.iloc[[0, 1, 5]], *summed.iloc[:2], dummy @ [0, 1, 0, 0, 1 / 3, 1 / 3]]
 
 
 def odds(at):
@@ -171,6 +192,9 @@ FIGURES = {
         bent,
         [(link, *rest) for link in INVERSE_LINKS for rest in [(1.5, -1, 0.8), (3, -3, -2)]],
     ),
+    "coverage": (coverage, [(0,), (0.5,), (-1,), (3.5,)]),
+    "scale": (scale, [(-3,), (2,), (10,), (17,)]),
+    "coding": (coding, [(23.1,), (-15.6,), (-25,)]),
     "odds": (odds, [(1,), (4.3,), (6,)]),
     "thresholds": (thresholds, [(1.2, -3, -0.8, 0, 1, 2, 2.5), (-4, -4, -1, -1, 0, 4, 4)]),
     "walk": (walk, [(1, 1), (3, 1), (1000, 1), (10_000, 0.1), (4321, 10)]),
@@ -191,8 +215,9 @@ FIGURES = {
 AS_IN_THE_TEXT = {
     "line": {"Lowest possible": "to {}."},
     "prior": {"Posterior mean": "her posterior mean is about {}."},
+    "coverage": {"Contain the truth": "here they hit {} times"},
     "outlier": {"Normal slope": "down to {}.", "Student-t slope": "The slope is {},"},
-    "walk": {"Mean slope": "the slope is near {},", "Share above 2": "a probability of about {}."},
+    "walk": {"Mean slope": "the slope is near {},", "Proportion above 2": "a probability of about {}."},
     "profile": {"Estimate": "higher by {},", "Standard error": "a standard error of {}."},
     "pooling": {"Partially pooled slope": "to the average, to ${}$."},
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from docutils import nodes
+from scipy import stats
 from sphinx.errors import ExtensionError
 
 from glmlib import GLM, datasets, plots
@@ -29,6 +30,36 @@ def walk() -> dict[str, Any]:
     """The cities, and the state of chapter 4's generator, as text since it has 128 bits."""
     generator = np.random.default_rng(1).bit_generator.state["state"]
     return cities() | {"state": str(generator["state"]), "increment": str(generator["inc"])}
+
+
+def studies() -> dict[str, Any]:
+    """Chapter 6's first hundred studies: each slope's error, and its interval's half-length."""
+    murder = datasets.murder_rates()
+    fit = GLM("murder_rate ~ low_income", murder).least_squares()
+    noise = np.random.default_rng(1).normal(0, fit.params["sigma"], size=(100, fit.n))
+    lines = [stats.linregress(murder["low_income"], study) for study in noise]
+    t_star = stats.t.ppf(0.975, fit.n - 2)
+    return {
+        "slope": fit.coef["low_income"],
+        "errors": [line.slope for line in lines],
+        "margins": [t_star * line.stderr for line in lines],
+    }
+
+
+def likelihood_ratios() -> dict[str, Any]:
+    """The cities' likelihood ratio for each standardized slope, from the distribution of t."""
+    fit = GLM("murder_rate ~ low_income", datasets.murder_rates()).least_squares()
+    t, df = fit.table.loc["low_income", "statistic"], fit.n - 2
+    standardized = np.linspace(-1, 4, 501)
+    likelihood = stats.nct.pdf(t, df, standardized * np.sqrt(fit.n))
+    return {"standardized": standardized, "ratios": likelihood / stats.t.pdf(t, df)}
+
+
+def cell_means() -> dict[str, Any]:
+    """The six means of chapter 10's experiment."""
+    cells = datasets.expectations().groupby(["instruction", "expectation"])["rating"]
+    means = cells.mean().unstack()
+    return {"instructions": list(means.index), "low": means["low"], "high": means["high"]}
 
 
 def voters() -> dict[str, Any]:
@@ -69,6 +100,8 @@ def crash() -> dict[str, Any]:
 
 # Each figure, and what makes its data.
 FIGURES: dict[str, Callable[[], dict[str, Any]]] = {
+    "coding": cell_means,
+    "coverage": studies,
     "line": cities,
     "links": dict,
     "odds": voters,
@@ -76,6 +109,7 @@ FIGURES: dict[str, Callable[[], dict[str, Any]]] = {
     "pooling": sleepers,
     "prior": cities,
     "profile": births,
+    "scale": likelihood_ratios,
     "sigma": cities,
     "spline": crash,
     "thresholds": dict,

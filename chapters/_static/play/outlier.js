@@ -46,7 +46,7 @@ Play.figure("outlier", ({ x, y, intercept, slope, colours }) => {
           "lets go of the city, and then hardly moves.",
       ],
       [
-        "Reset, and raise ν. What becomes of the gap between the lines?",
+        "Reset, and raise ν. What becomes of the difference between the slopes?",
         "It narrows. Lighter tails give the typo more weight, and at ν = 30 the Student-t " +
           "slope is down from 2.88 to about 1.3. With an infinite ν the two lines would be one.",
       ],

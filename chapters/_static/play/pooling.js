@@ -3,7 +3,7 @@ Play.figure("pooling", ({ people, reactions, tau, rho, sigma, colours }) => {
   const { mean, dot, format, solve, leastSquares } = Play;
   const X = reactions[0].map((_, day) => [1, day]);
   const own = reactions.map((times) => leastSquares(X, times));
-  // Everyone has the same days, so the common line is this average whatever the taus are.
+  // Everyone has the same days, so the fixed effects are this average whatever the taus are.
   const average = [0, 1].map((k) => mean(own.map((line) => line[k])));
 
   // A person's deviations u solve (Σ X'X + σ² I) u = Σ X'X (own line - average line).
@@ -20,10 +20,10 @@ Play.figure("pooling", ({ people, reactions, tau, rho, sigma, colours }) => {
       row.map((value, k) => (i === k ? value + sigma ** 2 : value)),
     );
     return own.map((line) => {
-      const gap = line.map((value, k) => value - average[k]);
+      const difference = line.map((value, k) => value - average[k]);
       return solve(
         total,
-        signal.map((row) => dot(row, gap)),
+        signal.map((row) => dot(row, difference)),
       ).map((u, k) => average[k] + u);
     });
   }
@@ -46,13 +46,13 @@ Play.figure("pooling", ({ people, reactions, tau, rho, sigma, colours }) => {
         "Reset, and lower only τ₁, to 0. What happens to the orange dots? Which model of this " +
           "chapter is that?",
         "They fall on one level line, since everyone gets the slope 10.5. This is the model " +
-          "with varying intercepts alone. Person 335's intercept drops to about 208 ms, to keep " +
+          "with random intercepts alone. Person 335's intercept drops to about 208 ms, to keep " +
           "the steeper line near their data.",
       ],
       [
         "Reset, and compare persons 308 and 369. Both have ten days. Why does only one of " +
           "them move much?",
-        "Shrinkage takes away a share of the distance from the average. Person 369 is almost " +
+        "Shrinkage takes away a proportion of the distance from the average. Person 369 is almost " +
           "average already, and keeps a slope of 11.3. Person 308 has the steepest slope of " +
           "all, which goes from 21.8 to 19.7.",
       ],

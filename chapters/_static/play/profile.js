@@ -30,7 +30,7 @@ Play.figure("profile", ({ others, term, low, colours }) => {
     };
   }
 
-  function hill(cases) {
+  function profile(cases) {
     const y = low.map((value, i) => (term[i] ? Number(twelve.indexOf(i) < cases) : value));
     const { beta, w, deviance } = climb(X, y, 0);
     // The curvature comes from the part of the term that the other columns cannot predict.
@@ -43,7 +43,7 @@ Play.figure("profile", ({ others, term, low, colours }) => {
     const outline = grid(...AXIS, 60).map((held) => [held, -extraDeviance(held) / 2]);
     return { peak: beta.at(-1), se: 1 / Math.sqrt(curvature), extraDeviance, outline };
   }
-  const hills = {}; // each takes hundreds of jumps, so it is kept
+  const profiles = {}; // each takes hundreds of jumps, so it is kept
 
   return {
     caption:
@@ -61,7 +61,7 @@ Play.figure("profile", ({ others, term, low, colours }) => {
       ],
       [
         "Reset, and suppose that 11 of the twelve babies had been of low weight. On which " +
-          "side does the parabola make the hill too steep, and why is the hill gentle there?",
+          "side does the parabola fall too steeply, and why is the profile gentle there?",
         "On the right. With 11 of 12, the probability is already near 1, and a larger " +
           "coefficient changes it little. So the data hardly rule out large values, and Wald's " +
           "interval ends too soon.",
@@ -84,11 +84,11 @@ Play.figure("profile", ({ others, term, low, colours }) => {
       },
     },
     compute({ held, cases }) {
-      hills[cases] ??= hill(cases);
-      const { peak, se, extraDeviance } = hills[cases];
+      profiles[cases] ??= profile(cases);
+      const { peak, se, extraDeviance } = profiles[cases];
       const chiSquared = extraDeviance(held);
       return {
-        ...hills[cases],
+        ...profiles[cases],
         chiSquared,
         oddsRatio: Math.exp(held),
         byRatio: pValue(chiSquared),

@@ -34,12 +34,12 @@ Play.figure("walk", ({ x, y, state, increment, colours }) => {
     const drawn = bits();
     const layer = Number(drawn & 255n);
     const sign = (bit) => ((drawn >> bit) & 1n ? -1 : 1);
-    const share = Number(BigInt.asUintN(52, drawn >> 9n)) / 2 ** 52;
+    const fraction = Number(BigInt.asUintN(52, drawn >> 9n)) / 2 ** 52;
     if (layer === 0) {
-      const z = (share * AREA) / bell(TAIL);
+      const z = (fraction * AREA) / bell(TAIL);
       return z < TAIL ? sign(8n) * z : sign(17n) * beyondTail();
     }
-    const z = share * edges[layer];
+    const z = fraction * edges[layer];
     const [top, bottom] = [bell(edges[layer - 1]), bell(edges[layer])];
     const isUnderBell = z < edges[layer - 1] || bottom + (top - bottom) * uniform() < bell(z);
     return isUnderBell ? sign(8n) * z : normal();
@@ -80,7 +80,7 @@ Play.figure("walk", ({ x, y, state, increment, colours }) => {
     caption:
       "The walk starts at a poor line, climbs onto a narrow ridge, and then wanders along it. " +
       "The posterior is where the walk spends its time. The map grows to hold the walk, and σ, " +
-      "which moves too, is not shown. The mean and the share leave out the first 1,000 steps.",
+      "which moves too, is not shown. The mean and the proportion leave out the first 1,000 steps.",
     tryThis: [
       [
         "Go back to the first step, and take a dozen more, one at a time. When does the black " +
@@ -133,7 +133,7 @@ Play.figure("walk", ({ x, y, state, increment, colours }) => {
       ["Last proposal's chance", "chance", 2],
       ["Proposals accepted (%)", "accepted", 0],
       ["Mean slope", "slope", 1],
-      ["Share above 2", "above", 1],
+      ["Proportion above 2", "above", 1],
     ],
     panels: 2,
     draw(panel, { steps }, { visited, proposal }) {
