@@ -60,7 +60,8 @@ EXERCISES = [
         ),
         hints=[
             "You need t, and the degrees of freedom that are left after fitting a line.",
-            "`stats.t.sf(t, df)` is the area of one tail.",
+            "In NumPy, draw four million values with `rng.standard_t(df, size)`, and count. In "
+            "SciPy, `stats.t.sf(t, df)` is the area of one tail.",
         ],
     ),
     Exercise(
@@ -146,8 +147,8 @@ EXERCISES = [
             ]
         ),
         hints=[
-            "A fit's `table` has the test and the interval. Look at both ends of the interval.",
-            'Count the draws above zero, or use `flat_prior_posterior(model)["acid_conc"].sf(0)`.',
+            "The interval reaches t* standard errors to each side. Look at both of its ends.",
+            "Which slopes do the data leave standing, besides zero?",
         ],
     ),
     Exercise(
@@ -155,7 +156,7 @@ EXERCISES = [
         answer=Number(
             lambda: [sceptics_coverage(), 0.95],
             mistakes={
-                "Those are the right two shares in the wrong order.": lambda: [
+                "Those are the right two proportions in the wrong order.": lambda: [
                     0.95,
                     sceptics_coverage(),
                 ],

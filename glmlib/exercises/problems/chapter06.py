@@ -130,8 +130,8 @@ def p_value_sentence(rng: Generator) -> Problem:
         ],
         [
             "A p-value starts from a world in which the null hypothesis is true.",
-            "It is the share of studies in that world whose t is at least as far from zero as "
-            "ours.",
+            "It is the proportion of studies in that world whose t is at least as far from zero "
+            "as ours.",
             "So it is a probability of data given a hypothesis, and a right sentence has to "
             "state that condition.",
         ],
