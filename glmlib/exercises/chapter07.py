@@ -68,7 +68,7 @@ EXERCISES = [
                     "whatever the new units do to one model's log-likelihood, do they do it to "
                     "the other's too?"
                 ),
-                "c": "look at what the function `jzs` takes. Does any of it have units?",
+                "c": "the JZS prior is on the standardized slope. Does that have units?",
             },
         ),
         hints=[
@@ -133,7 +133,7 @@ EXERCISES = [
             ]
         ),
         hints=[
-            "Pass both fits to `compare`, and read its message.",
+            "Is each likelihood a density of the same quantity, in the same units?",
             "Think of exercise 7.2. Then ask what an AIC would say if both models were poor.",
         ],
     ),
@@ -156,9 +156,8 @@ EXERCISES = [
             within=[0.02, 0.01],
         ),
         hints=[
-            "Work backwards from p to t, from t to R², and from R² to the Bayes factor with the "
-            "chapter's `jzs`.",
-            "`stats.t.ppf(0.975, n - 2)` is the t that leaves 2.5% in each tail.",
+            "Go from t to R², and from R² to the Bayes factor.",
+            "Leave `r` at its default, and do not round R².",
         ],
     ),
 ]

@@ -34,7 +34,6 @@ EXCEPTIONS: dict[str, Needs] = {
     "3.3": "paper",
     "4.6": "notebook",
     "7.1": "paper",
-    "7.5": "paper",
     "10.1": "paper",
     "11.1": "paper",
     "15.4": "notebook",
