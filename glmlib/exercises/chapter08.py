@@ -21,7 +21,7 @@ def fan(distances: np.ndarray, power: int) -> np.ndarray:
 
 
 def fan_check(power: int = 1) -> np.ndarray:
-    """The statistic of the real data, and the share of replicated sets that reach it."""
+    """The statistic of the real data, and the proportion of replicated sets that reach it."""
     observed = fan(datasets.cars()[["distance"]].to_numpy(), power)[0]
     # The statistic is the same whatever the line and sigma are, so plain noise will do.
     noise = np.random.default_rng(1).normal(size=(len(datasets.cars()), 40_000))
@@ -40,7 +40,7 @@ EXERCISES = [
             "c",
             why_not={
                 "a": "would knowing the line exactly tell you where one city lies?",
-                "b": "more cities bring more extreme ones, but 95% is still the same share.",
+                "b": "more cities bring more extreme ones, but the interval need hold only 95%.",
                 "d": "in the formula for the standard error, n stands under a square root.",
             },
         ),
@@ -69,8 +69,7 @@ EXERCISES = [
         ),
         hints=[
             "Is the question about an average, or about a case?",
-            "Call the fit's `predict` with `interval=` and `level=0.9`. In statsmodels, it is "
-            "`summary_frame(alpha=0.1)`.",
+            "Work out `se_mean` and `se_city` as the chapter does, with `np.polyfit` for the line.",
         ],
     ),
     Exercise(
@@ -136,7 +135,8 @@ EXERCISES = [
         hints=[
             "Write a function that takes the cars' distances, fits a line with `np.polyfit`, and "
             "returns the correlation of `np.abs` of the residuals with speed.",
-            "Apply it to the real distances, and to each row that `posterior_predictive` returns.",
+            "Apply it to the real distances, and to each row of "
+            "`rng.normal(size=(4000, len(speed)))`.",
         ],
     ),
     Exercise(
@@ -157,7 +157,7 @@ EXERCISES = [
             within=0.06,
         ),
         hints=[
-            "Make a column with `np.log`, or write `log(murder_rate)` on the left of the formula.",
+            "Put `np.log` of the rates in place of y, and use the chapter's formulas.",
             "If the logarithm lies between two numbers, the rate lies between `np.exp` of each.",
         ],
     ),
