@@ -25,7 +25,7 @@ def unpaired_row() -> Any:
 
 
 def replications(sides: int = 2, only_significant: bool = True) -> list[float]:
-    """The share of significant studies, and the mean estimate of d, from the distribution of t."""
+    """The proportion of significant studies and the mean estimate of d, from t's distribution."""
     n, t = 63, np.linspace(-2.5, 8, 2001)
     weights = stats.nct.pdf(t, n - 1, 0.3 * np.sqrt(n))
     significant = (np.abs(t) if sides == 2 else t) > stats.t.isf(0.05 / sides, n - 1)
@@ -56,7 +56,7 @@ EXERCISES = [
             within=0.006,
         ),
         hints=[
-            "Both are the same gap, divided by different things.",
+            "Both are the same difference, divided by different things.",
             "`t` divides by the standard error of the mean, and `d` by the standard deviation.",
         ],
     ),
@@ -68,14 +68,14 @@ EXERCISES = [
                 "a": "look at the formula for d. Where does n come in?",
                 "b": "how does the standard error depend on n?",
                 "c": (
-                    "a Bayes factor measures evidence. Is the same gap as easy to put down to luck "
-                    "in a larger study?"
+                    "a Bayes factor measures evidence. Is the same gain as easy to put down to "
+                    "luck in a larger study?"
                 ),
             },
         ),
         hints=[
             "Which of these numbers describe the effect, and which describe the evidence for it?",
-            "To try it, repeat the scores with `np.tile(y, 4)`.",
+            "Look at where n stands in the formulas for t and for d.",
         ],
     ),
     Exercise(
@@ -118,8 +118,8 @@ EXERCISES = [
         ),
         hints=[
             "For each patient, take the difference between the two drugs.",
-            '`sleep.pivot(index="patient", columns="drug", values="extra_sleep")` gives one row '
-            "for each patient, with the columns `1` and `2`.",
+            '`np.array(sleep["extra_sleep"])[sleep["drug"] == 1]` gives drug 1\'s hours. The '
+            "patients come in the same order for both drugs.",
         ],
     ),
     Exercise(
@@ -153,8 +153,9 @@ EXERCISES = [
             within=[0.03, 0.012],
         ),
         hints=[
-            "Draw an array with one row for each study. `stats.ttest_1samp` takes `axis=1`.",
-            "Estimate `d` in every row, and pick rows with the mask `p < 0.05` before you average.",
+            "Draw an array with one row for each study, and take `mean` and `std` with `axis=1`.",
+            "Estimate `d` and `t` in every row. A study is significant if its `t` is further from "
+            "zero than t*.",
         ],
     ),
 ]
