@@ -87,7 +87,8 @@ EXERCISES = [
         ),
         hints=[
             "What is the null hypothesis of each test? Is either the one that the claim is about?",
-            "Find the confidence interval of the placebo group's mean.",
+            "Work out a rough confidence interval for the placebo mean, from the chapter's first "
+            "table.",
         ],
     ),
     Exercise(
