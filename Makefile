@@ -4,7 +4,7 @@ READY := .venv/.installed
 PAGE ?= all
 PORT ?=
 
-.PHONY: read book test lab pdf lint sync bench calibrate
+.PHONY: read book test lab pdf lint sync bench calibrate error-rates
 
 book: $(READY)  ## the HTML book, in _build/html
 	$(BIN)/python -m tools.fetch_python
@@ -38,6 +38,9 @@ bench: $(READY)  ## glmlib's speed beside Bambi's
 
 calibrate: $(READY)  ## simulation-based calibration of every family
 	$(BIN)/python -m tools.studies.calibrate
+
+error-rates: $(READY)  ## false alarms and coverage of every family, in small samples
+	$(BIN)/python -m tools.studies.error_rates
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

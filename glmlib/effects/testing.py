@@ -50,7 +50,9 @@ def interval(estimate: np.ndarray, se: np.ndarray, test: Test) -> tuple[np.ndarr
     margin = test.needed * se
     inwards = margin / np.maximum(1 + skew, 1e-9)
     inwards = np.minimum(inwards, test.needed * np.maximum(se, se_of_test))  # if it runs away
-    outwards = margin * np.maximum(1 + skew, 1)
+    # A larger effect is a less certain one, so the outer end moves out, by what the effect and
+    # the baseline that it multiplies each add.
+    outwards = margin * np.maximum(1 + 2 * skew, 1)
     below, above = np.where(estimate < 0, [outwards, inwards], [inwards, outwards])
     return estimate - below, estimate + above
 

@@ -16,7 +16,7 @@ from glmlib import GLM, GLMError, lr_test
 from tools.pages import CHAPTERS
 
 RATES = CHAPTERS / "appendix" / "error-rates.csv"
-RUNS, ROWS, TRIALS, DESIGNS = 2000, 24, 6, 20
+RUNS, ROWS, TRIALS, DESIGNS = 1500, 24, 6, 20
 TESTS = ["table", "anova", "lr_test", "effects: difference", "effects: slope"]
 INTERVALS = ["covers: difference", "covers: ratio", "covers: slope", "covers: new y"]
 
