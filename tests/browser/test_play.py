@@ -217,7 +217,10 @@ AS_IN_THE_TEXT = {
     "prior": {"Posterior mean": "her posterior mean is about {}."},
     "coverage": {"Contain the truth": "here they hit {} times"},
     "outlier": {"Normal slope": "down to {}.", "Student-t slope": "The slope is {},"},
-    "walk": {"Mean slope": "the slope is near {},", "Proportion above 2": "a probability of about {}."},
+    "walk": {
+        "Mean slope": "the slope is near {},",
+        "Proportion above 2": "a probability of about {}.",
+    },
     "profile": {"Estimate": "higher by {},", "Standard error": "a standard error of {}."},
     "pooling": {"Partially pooled slope": "to the average, to ${}$."},
 }
