@@ -1,6 +1,9 @@
 format: jb-book
 root: chapters/welcome
 parts:
+  - caption: Revision
+    chapters:
+      - file: chapters/evening
   - caption: "Part I: The linear model"
     numbered: 1
     chapters:

@@ -10,6 +10,8 @@ from sphinx import addnodes
 from sphinx.util.texescape import escape
 from sphinx_jupyterbook_latex.nodes import RootHeader
 
+from tools.extension.reading import SHEET
+
 FOLD = re.compile(r"<summary>(.*?)</summary>|</details>", re.DOTALL)
 LINE = 95  # about how many characters of a table fit across the page
 
@@ -104,10 +106,18 @@ def number_as_on_the_web(app: Any, doctree: Any) -> None:
             page.insert(0, _latex(r"\booknumbered" if numbered else r"\bookunnumbered"))
 
 
+def give_the_sheet_a_page(doctree: Any) -> None:
+    for section in list(doctree.findall(nodes.section)):
+        if SHEET in section["ids"]:
+            section.parent.insert(section.parent.index(section), _latex(r"\begin{booksheet}"))
+            section.append(_latex(r"\end{booksheet}"))
+
+
 def prepare(app: Any, doctree: Any, docname: str) -> None:
     if app.builder.format == "latex":
         unfold(doctree)
         fit_tables(doctree)
+        give_the_sheet_a_page(doctree)
         number_as_on_the_web(app, doctree)
 
 

@@ -12,6 +12,8 @@ HOW_TO = """\
 These are your own copies of the book's pages. Change whatever you like: a copy that you have
 edited is never overwritten. If the book is new to you, read the [welcome](welcome.md) first.
 
+To revise for an exam, open [The lecture in one evening](evening.ipynb). For the whole course:
+
 1. Open a chapter from the list below.
 2. Click its first cell and press Shift+Enter, which runs a cell and moves on to the next.
 3. When you come back to a chapter, Python has forgotten it. Click the cell where you left off, and
