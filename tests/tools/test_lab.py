@@ -122,3 +122,8 @@ def test_a_download_links_to_the_web_or_not_at_all():
     assert "(https://example.org/book/chapters/01-models.html#summary)" in relink(
         text, site="https://example.org/book/"
     )
+
+
+def test_the_welcome_page_carries_its_picture_and_the_start_page_offers_the_evening(folder):
+    assert "](data:image/png;base64,iVBOR" in (folder / "welcome.md").read_text("utf-8")
+    assert "](evening.ipynb)" in (folder / START).read_text("utf-8")
