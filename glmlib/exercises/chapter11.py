@@ -89,7 +89,7 @@ EXERCISES = [
                 "That is the slope of x alone. Take out what z predicts first.": (
                     lambda x, z, y: simple_slope(x, y)
                 ),
-                "You took z out of the outcome, but x still has z's share in it.": (
+                "You took z out of the outcome, but not out of x.": (
                     lambda x, z, y: simple_slope(x, leftover(y, z))
                 ),
                 "That is the slope of z, holding x fixed.": (
