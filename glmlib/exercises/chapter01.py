@@ -13,10 +13,11 @@ def posterior_mean(right: int, pairs: int, sceptic: bool = True) -> float:
     return np.average(theta, weights=prior * stats.binom.pmf(right, pairs, theta))
 
 
-def best_midpoint(add: bool = False) -> float:
+def best_midpoint(add: bool = False, touching_hits: bool = False) -> float:
     cars, midpoints = datasets.cars(), np.linspace(5, 25, 2001)
     mu = links.logistic(0.5 * (cars["speed"].to_numpy() - midpoints[:, None]))
-    each = stats.bernoulli.pmf((cars["distance"] > 50).to_numpy(int), mu)
+    hit = cars["distance"] >= 50 if touching_hits else cars["distance"] > 50
+    each = stats.bernoulli.pmf(hit.to_numpy(int), mu)
     return midpoints[np.argmax(each.sum(axis=1) if add else each.prod(axis=1))]
 
 
@@ -55,7 +56,7 @@ EXERCISES = [
         ),
         hints=[
             "Take the three steps in order: linear predictor, inverse link, likelihood.",
-            "For a count, `mu = np.exp(eta)`. You want the probability of `y = 0`.",
+            "For a count, mu is e to the power of eta.",
         ],
     ),
     Exercise(
@@ -72,8 +73,8 @@ EXERCISES = [
         ),
         hints=[
             "Finish the sentence: her number is the probability of what, given what?",
-            "Try her argument on someone who calls as many coin tosses. Then look at "
-            "`likelihood.sum()`.",
+            "Try her argument on someone who calls as many coin tosses. Must likelihoods add up "
+            "to 1?",
         ],
     ),
     Exercise(
@@ -87,7 +88,7 @@ EXERCISES = [
                 "That is the open mind's answer. Start from the sceptic's prior.": lambda: (
                     posterior_mean(30, 40, sceptic=False)
                 ),
-                "That is her share of right answers, which takes no account of a prior.": lambda: (
+                "That is her proportion of right answers, which ignores the prior.": lambda: (
                     30 / 40
                 ),
                 "That is the average height of the curve. For the mean of theta, multiply each "
@@ -99,8 +100,7 @@ EXERCISES = [
         earlier=[Number(lambda: posterior_mean(25, 30), within=0.003)],
         hints=[
             "What the sceptic believed after the first evening is the prior for the second.",
-            'Start from `update(beliefs["sceptic"], likelihood)`, and update that with the '
-            "likelihood of the second evening's score.",
+            "Multiply `bell` by each evening's likelihood, and scale the product to add up to 1.",
         ],
     ),
     Exercise(
@@ -137,13 +137,16 @@ EXERCISES = [
                 "You added the cars' probabilities. For all to happen together, multiply.": (
                     lambda: best_midpoint(add=True)
                 ),
+                "You counted a car that stops exactly at the wall as a hit. Use `>`, not `>=`.": (
+                    lambda: best_midpoint(touching_hits=True)
+                ),
             },
             within=0.06,
         ),
         hints=[
             "Start with one value, such as `m = 10`. Compute eta for every car, and then mu.",
-            "`stats.binom.pmf(hit, 1, mu)` is the probability of what each car did, and `np.prod` "
-            "multiplies them. Do that for each m, and use `np.argmax` as the chapter did.",
+            "`np.where(hit, mu, 1 - mu)` is the probability of what each car did, and `np.prod` "
+            "multiplies them. Do that for each m, and use `np.argmax`.",
         ],
     ),
 ]

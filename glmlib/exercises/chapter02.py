@@ -65,8 +65,8 @@ EXERCISES = [
         ),
         hints=[
             "First find what the line predicts for this city.",
-            "The prediction is `beta_0 + beta_1 * 23`. The residual is what you must add to it to "
-            "reach the observed rate.",
+            "The prediction is the intercept plus 23 times the slope. The residual is what you "
+            "must add to it to reach the observed rate.",
         ],
     ),
     Exercise(
@@ -93,7 +93,15 @@ EXERCISES = [
             lambda beta, x, y: 1 - error_ratio(beta, x, y),
             inputs=a_line_and_data,
             mistakes={
-                "That is the share of the error that remains, not the share removed.": error_ratio,
+                "That is the proportion of the error that remains, not the one removed.": (
+                    error_ratio
+                ),
+                "The variance of the predictions over that of y is the R² of the best line alone. "
+                "Compare the errors.": lambda beta, x, y: np.var(beta[1] * x) / np.var(y),
+                "The variance of the residuals ignores a line that is too high or too low. "
+                "Take the mean of their squares.": (
+                    lambda beta, x, y: 1 - np.var(y - beta[1] * x) / np.var(y)
+                ),
                 "The squared correlation is the R² of the best line alone. Use `beta`.": (
                     lambda beta, x, y: np.corrcoef(x, y)[0, 1] ** 2
                 ),
@@ -104,7 +112,7 @@ EXERCISES = [
         ),
         hints=[
             "You need two mean squared errors: the line's, and that of always guessing `y.mean()`.",
-            "Their ratio is the share of the error that remains. R² is the rest.",
+            "Their ratio is the proportion of the error that remains. R² is the rest.",
         ],
     ),
     Exercise(
@@ -163,8 +171,8 @@ EXERCISES = [
         earlier=[Number(lambda: least_absolute_line(with_typo())[1], within=0.05)],
         hints=[
             "Copy `mse`, and use `np.abs` in place of the square.",
-            'Call `minimize` with `args=(x, y_typo)` and `method="Nelder-Mead"`. The two '
-            "coefficients are in the result's `x`.",
+            "Try slopes from 0 to 5, in steps of 0.01. For each, the best intercept is "
+            "`np.median(y_typo - slope * x)`.",
         ],
     ),
 ]

@@ -1,7 +1,7 @@
 """Keys to the exercises on maximum likelihood."""
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from glmlib import datasets, links
 from glmlib.exercises.kit import Choice, Exercise, Function, Number, Open
@@ -15,6 +15,11 @@ def murder_sigma(lost: int = 0) -> float:
     murder = datasets.murder_rates()
     x, y = murder["low_income"], murder["murder_rate"]
     return np.sqrt(np.sum((y - np.polyval(np.polyfit(x, y, 1), x)) ** 2) / (len(y) - lost))
+
+
+def food_intercept() -> float:
+    engel = datasets.engel()
+    return np.polyfit(engel["income"], engel["food"], 1, w=1 / engel["income"])[1]
 
 
 def food_slope(power: float) -> float:
@@ -109,14 +114,24 @@ EXERCISES = [
                 "You averaged over the rows. A log-likelihood is their sum.": (
                     lambda beta, x, y: -log_probabilities(beta, x, y).mean()
                 ),
+                "You left out log y!. It moves no peak, but it is part of the likelihood.": (
+                    lambda beta, x, y: (
+                        -np.sum(log_probabilities(beta, x, y) + special.gammaln(y + 1))
+                    )
+                ),
+                "Your result is infinite. In `logpmf`, the count comes first and then mu.": (
+                    lambda beta, x, y: (
+                        -stats.poisson.logpmf(links.exp(beta[0] + beta[1] * x), y).sum()
+                    )
+                ),
                 "You added probabilities. Only their logarithms may be added.": (
                     lambda beta, x, y: -np.exp(log_probabilities(beta, x, y)).sum()
                 ),
             },
         ),
         hints=[
-            "Look up the inverse link and the likelihood for a count. Is there a sigma?",
-            "Compute eta, then mu, and hand `y` and `mu` to `stats.poisson.logpmf`.",
+            "Look up the inverse link for a count. Is there a sigma?",
+            "Compute eta, then mu, then the log probability of each row.",
         ],
     ),
     Exercise(
@@ -147,11 +162,14 @@ EXERCISES = [
                 ),
                 "You made the variance proportional to income. It should be the standard "
                 "deviation.": lambda: food_slope(0.5),
+                "That is the intercept. Dividing by x makes the two swap places.": food_intercept,
             },
         ),
         hints=[
-            "Copy `nll`. Its third parameter is now c, which must be positive too.",
-            "`stats.norm.logpdf` accepts an array of standard deviations, one for each row.",
+            "Each residual is divided by its own sigma before it is squared. Does c affect which "
+            "line is best?",
+            "Divide the whole line by x. That leaves a least-squares problem, with `y / x` as the "
+            "outcome and `1 / x` as the predictor. Which coefficient is which?",
         ],
     ),
 ]

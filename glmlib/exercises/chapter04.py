@@ -14,13 +14,13 @@ def murder_slope() -> Any:
     return flat_prior_posterior(model)["low_income"]
 
 
-def gap_interval(lower_tail: Any) -> np.ndarray:
-    """A 95% interval of 10 / slope, which leaves out the given share of the slope's lower tail."""
+def distance_interval(lower_tail: Any) -> np.ndarray:
+    """A 95% interval of 10 / slope, which leaves out this much of the slope's lower tail."""
     return 10 / murder_slope().ppf([lower_tail + 0.95, lower_tail])
 
 
-def gap_hdi() -> np.ndarray:
-    low, high = candidates = gap_interval(np.linspace(0.001, 0.049, 481))
+def distance_hdi() -> np.ndarray:
+    low, high = candidates = distance_interval(np.linspace(0.001, 0.049, 481))
     return candidates[:, np.argmin(high - low)]
 
 
@@ -72,24 +72,24 @@ EXERCISES = [
     Exercise(
         id="4.2",
         answer=Number(
-            gap_hdi,
+            distance_hdi,
             mistakes={
                 "That is the equal-tailed interval. You also get it by converting the two ends of "
                 "the slope's interval. Convert every draw, and then find the shortest range.": (
-                    lambda: gap_interval(0.025)
+                    lambda: distance_interval(0.025)
                 ),
                 "Give the lower end first. And convert every draw, not just the two ends of the "
-                "slope's interval.": lambda: gap_interval(0.025)[::-1],
-                "That is the HDI of the slope itself. Turn each draw into a gap first.": lambda: (
+                "slope's interval.": lambda: distance_interval(0.025)[::-1],
+                "That is the HDI of the slope itself. Turn each draw into a distance.": lambda: (
                     murder_slope().interval(0.95)
                 ),
             },
             within=[0.14, 0.17],
         ),
         hints=[
-            "If the slope were exactly 2, the gap would be 5 points. What is it for any slope?",
-            'Compute the gap for each value in `draws["beta_1"]`, and pass the results to '
-            "`hdi`, which you can import from `glmlib`.",
+            "If the slope were exactly 2, the distance would be 5 points. What is it for any "
+            "slope?",
+            "Compute the distance for each draw. Then sort, and slide a window as the chapter did.",
         ],
     ),
     Exercise(
@@ -160,7 +160,7 @@ EXERCISES = [
                 "That is the flat-prior answer. Is the log of your prior part of the sum?": (
                     lambda: murder_slope().mean()
                 ),
-                "The 0.5 is a standard deviation, and so is SciPy's `scale`. Do not square it.": (
+                "The 0.5 is a standard deviation. You have put its square in its place.": (
                     lambda: mean_slope(0.25)
                 ),
                 "The 0.5 is a standard deviation already. Do not take its root.": lambda: (
@@ -170,9 +170,10 @@ EXERCISES = [
             within=0.06,
         ),
         hints=[
-            "In place of `log_prior = 0`, use `stats.norm.logpdf` of the slope.",
+            "Up to a constant, a normal log density is `-((value - mean) / sd) ** 2 / 2 - "
+            "np.log(sd)`. You need one for each city, and one for the slope.",
             "Centre `x`, so that you can take steps about as large as each posterior SD. Drop the "
-            "warm-up, and see whether a second seed gives the same answer.",
+            "warm-up.",
         ],
     ),
 ]

@@ -9,10 +9,12 @@ from glmlib import GLM, datasets, priors
 from glmlib.exercises.kit import Choice, Exercise, Function, Number, Posterior
 
 
-def share_negative(*, noise: bool = True, centred: bool = True) -> float:
+def chance_negative(*, noise: bool = True, centred: bool = True, fixed: bool = False) -> float:
     """The prior predictive probability of a negative stopping distance at 5 mph."""
     speed = 5 - datasets.cars()["speed"].mean() * centred
     sigma = stats.halfnorm(scale=40).ppf(np.linspace(0.0005, 0.9995, 1000)) * noise
+    if fixed:
+        sigma = np.array(40)
     return stats.norm.cdf(0, 40 + 3 * speed, np.sqrt(10**2 + speed**2 + sigma**2)).mean()
 
 
@@ -109,20 +111,24 @@ EXERCISES = [
     Exercise(
         id="5.4",
         answer=Number(
-            share_negative,
+            chance_negative,
             mistakes={
                 "That is the chance that the line is below zero. A car also has noise.": lambda: (
-                    share_negative(noise=False)
+                    chance_negative(noise=False)
                 ),
                 "The intercept's prior is about a car of average speed, not one at rest.": lambda: (
-                    share_negative(centred=False)
+                    chance_negative(centred=False)
                 ),
+                "You may have given every car a sigma of 40. That is the scale of sigma's prior, "
+                "from which each car draws its own.": lambda: chance_negative(fixed=True),
             },
-            within=0.022,
+            within=0.02,
         ),
         hints=[
-            "Make a `GLM` with a dictionary of three priors. The slope's name is `speed`.",
-            "Call its `prior_predictive` with `draws=10_000`, and take the mean of `... < 0`.",
+            "Give each car its own three parameters. A half-normal draw is the absolute value of "
+            "a normal one.",
+            "The line is centred on the mean speed. Draw a distance around each line, and take "
+            "the mean of `... < 0`.",
         ],
     ),
     Exercise(
@@ -168,9 +174,9 @@ EXERCISES = [
             within=0.05,
         ),
         hints=[
-            "Make two models that differ only in the prior called `low_income`.",
-            "The data point to a slope about five prior widths from zero. Look again at the "
-            "chapter's figure of the two tails.",
+            "Lay a grid of slopes from -2 to 6, and use Bayes' rule as in chapter 1.",
+            "With `z = slope / 0.5`, the two priors are proportional to `np.exp(-z**2 / 2)` and "
+            "`(1 + z**2 / 3) ** -2`.",
         ],
     ),
 ]

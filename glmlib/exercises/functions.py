@@ -99,8 +99,8 @@ class Trials:
             return unreadable(f"Your function's result has size {len(given)}, not {len(wanted)}.")
         return Verdict(
             "wrong",
-            "not yet. Your function runs, but on new inputs its results are off. Does it use its "
-            "arguments alone, and no variable from the notebook? Try a case you can do by hand.",
+            "not yet. Your function runs, but on new inputs its results are off. Try a small case "
+            "that you can do by hand, and compare each step.",
         )
 
 

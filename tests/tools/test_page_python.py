@@ -1,6 +1,7 @@
 """What the build derives for the page's Python, the runner, and the two commands."""
 
 import json
+import re
 from threading import Thread
 from urllib.request import ProxyHandler, build_opener
 
@@ -39,11 +40,31 @@ print(GLM)
 
 def test_what_the_exercises_of_a_chapter_need():
     found = tasks(CHAPTERS / "02-least-squares.ipynb")
-    needs = ["paper", "paper", "page", "paper", "notebook", "notebook"]
+    needs = ["paper", "paper", "page", "paper", "notebook", "page"]
     assert [task.needs for task in found.values()] == needs
-    assert "def r_squared_of" in found["2.3"].starter and found["2.6"].starter is None
+    assert "def r_squared_of" in found["2.3"].starter and found["2.5"].starter is None
     assert tasks(CHAPTERS / "20-your-own-data.ipynb")["20.3"].needs == "notebook"  # takes a Series
     assert set(EXCEPTIONS) <= set(EXERCISES)
+
+
+def part_one():
+    chapters = sorted(CHAPTERS.glob("0[1-9]-*.ipynb"))
+    return {name: task for chapter in chapters for name, task in tasks(chapter).items()}
+
+
+def test_part_one_can_be_done_almost_without_installing_anything():
+    found = part_one()
+    in_the_notebook = [name for name, task in found.items() if task.needs == "notebook"]
+    assert len(found) >= 54
+    assert len(in_the_notebook) <= 6, in_the_notebook
+
+
+def test_no_hint_for_the_page_points_to_what_the_page_lacks():
+    lacking = re.compile(r"`[^`]*\b(stats|smf|pm|pd|priors|links)\.|`(GLM|minimize|hdi)\b")
+    for name, task in part_one().items():
+        if task.needs != "notebook":
+            for hint in task.key.hints:
+                assert "notebook" in hint or not lacking.search(hint), name
 
 
 def test_an_editor_opens_with_the_data_of_its_own_task():

@@ -5,6 +5,7 @@ can the page.
 """
 
 import ast
+import builtins
 import re
 import textwrap
 from dataclasses import dataclass
@@ -27,12 +28,8 @@ Needs = Literal["paper", "page", "notebook"]
 
 # Where the solution misleads, mostly by using a library to confirm what a pencil can do.
 EXCEPTIONS: dict[str, Needs] = {
-    "1.2": "paper",
-    "1.4": "page",
-    "1.6": "page",
     "2.1": "paper",
     "3.3": "paper",
-    "4.6": "notebook",
     "7.1": "paper",
     "10.1": "paper",
     "11.1": "paper",
@@ -117,7 +114,7 @@ class Task:
             table = getattr(datasets, name)()
             words = f"Here {name}() gives a dict of arrays: {', '.join(table.columns)}"
             if table.isna().any(axis=None):
-                words += ". Find the gaps in a column of numbers with np.isnan."
+                words += ". Find missing values in a column of numbers with np.isnan."
             comment = textwrap.fill(words, 70, initial_indent="# ", subsequent_indent="# ")
             is_loaded = f"datasets.{name}()" in self.set_up
             blocks.append(comment if is_loaded else f"{comment}\n{name} = datasets.{name}()")
@@ -141,7 +138,7 @@ class Task:
         set_up = ast.parse(self.set_up)
         methods = {node.attr for node in ast.walk(set_up) if isinstance(node, ast.Attribute)}
         assigned = names_in(set_up, ast.Store)
-        from_the_chapter = used(set_up) - assigned - {"np", "datasets", "int", "float"}
+        from_the_chapter = used(set_up) - assigned - {"np", "datasets", *dir(builtins)}
         return imports <= ON_THE_PAGE and not methods & PANDAS_ONLY and not from_the_chapter
 
 

@@ -33,8 +33,8 @@ Play.figure("prior", ({ x, y, intercept, slope, colours }) => {
     caption:
       "The sceptic's posterior for the slope is a compromise between prior and likelihood. " +
       `Whatever n is, the cities have the least-squares slope (${format(slope, 2)}) and the ` +
-      `scatter of our ${x.length}, so the numbers differ a little from those of the table's random ` +
-      "choices. The likelihood is averaged over σ and the intercept, and scaled to an area of 1.",
+      `scatter of our ${x.length}, so the numbers differ from those of the four small ` +
+      "studies. The likelihood is averaged over σ and the intercept, and scaled to an area of 1.",
     tryThis: [
       [
         "Take the cities away, from 20 down to 5. Where does the sceptic's posterior mean go, " +

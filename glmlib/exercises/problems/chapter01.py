@@ -24,8 +24,17 @@ TYPES = {
 }
 
 
-@chapter.teaches("Types of outcome and predictor")
-def outcome_type(rng: Generator) -> Problem:
+MODELS = {
+    "Metric": "Identity and normal",
+    "Binary": "Logistic and Bernoulli",
+    "Count": "Exponential and Poisson",
+    "Nominal": "Soft-max and categorical",
+    "Ordinal": "Thresholds and categorical",
+}
+
+
+def _study(rng: Generator) -> tuple[str, str]:
+    """A type of outcome, and a sentence about a study that has one."""
     measured, binary, counted = pick(rng, MEASURED), pick(rng, BINARY), pick(rng, COUNTED)
     cases, what, (first, second, third) = pick(rng, NOMINAL)
     studies = {
@@ -48,7 +57,12 @@ def outcome_type(rng: Generator) -> Problem:
         ),
     }
     right = pick(rng, list(TYPES))
-    question = f"In a made-up study of {whole(rng, 40, 400)} {studies[right]}. Of which type is it?"
+    return right, f"In a made-up study of {whole(rng, 40, 400)} {studies[right]}."
+
+
+@chapter.teaches("Types of outcome and predictor")
+def outcome_type(rng: Generator) -> Problem:
+    right, study = _study(rng)
     steps = [
         "Go by what the values mean. Every type can be stored as whole numbers.",
         f"{TYPES[right]} That describes this one.",
@@ -57,7 +71,23 @@ def outcome_type(rng: Generator) -> Problem:
         name: f"{meaning} Is that so here, whatever the codes look like?"
         for name, meaning in TYPES.items()
     }
-    return one_of(rng, [question], right, feedback, steps)
+    return one_of(rng, [f"{study} Of which type is it?"], right, feedback, steps)
+
+
+@chapter.teaches("A link and a likelihood for each outcome")
+def link_and_likelihood(rng: Generator) -> Problem:
+    right, study = _study(rng)
+    steps = [
+        f"Find the type of the outcome first. {TYPES[right]} That describes this one.",
+        "The inverse link must give a mean or a probability that suits the type, and the "
+        "likelihood must give values that could occur.",
+    ]
+    feedback = {
+        MODELS[name]: f"That pair is for another type. {meaning} Is that so here?"
+        for name, meaning in TYPES.items()
+    }
+    question = [study, "Which inverse link and likelihood suit this outcome?"]
+    return one_of(rng, question, MODELS[right], feedback, steps)
 
 
 @chapter.teaches("A link and a likelihood for each outcome")
@@ -101,10 +131,10 @@ def bayes_rule(rng: Generator) -> Problem:
     subject = pick(
         rng,
         [
-            "taster picks the dearer of two teas",
-            "dog picks the baited one of two boxes",
-            "listener picks the higher of two notes",
-            "dealer picks the real one of two coins",
+            "taster has to pick the dearer of two teas",
+            "dog has to pick the baited one of two boxes",
+            "listener has to pick the higher of two notes",
+            "dealer has to pick the real one of two coins",
         ],
     )
     skill, prior, tries = decimal(rng, 0.7, 0.95, 2), decimal(rng, 0.05, 0.4, 2), whole(rng, 3, 6)
@@ -112,9 +142,9 @@ def bayes_rule(rng: Generator) -> Problem:
     total = prior * skilled + (1 - prior) * guessing
     return Calculation(
         [
-            f"In a made-up test, a {subject} in each of {tries} independent tries. Only two "
-            f"values of the chance of success θ are possible: 0.5 (guessing) and {skill} (skill). "
-            f"Your prior probability of skill was {prior}.",
+            f"In a made-up test, a {subject}. There are {tries} independent tries, and all of them "
+            "are right. Only two values of the chance of success θ are possible: 0.5 (guessing) "
+            f"and {skill} (skill). Your prior probability of skill was {prior}.",
             "What is the posterior probability of skill?",
         ],
         prior * skilled / total,
@@ -139,6 +169,6 @@ def bayes_rule(rng: Generator) -> Problem:
             f"{skilled:.4f} with skill, and {guessing:.4f} by guessing.",
             f"Multiply each by its prior: {prior} × {skilled:.4f} = {prior * skilled:.4f}, and "
             f"{1 - prior:.2f} × {guessing:.4f} = {(1 - prior) * guessing:.4f}.",
-            f"The posterior is skill's share of their sum: {prior * skilled:.4f} / {total:.4f}.",
+            f"The posterior is skill's part over their sum: {prior * skilled:.4f} / {total:.4f}.",
         ],
     )

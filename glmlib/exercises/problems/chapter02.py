@@ -57,7 +57,7 @@ def r_squared(rng: Generator) -> Problem:
         [
             (
                 left,
-                "That is the share of the error that is left. R² is the share that the line "
+                "That is the proportion of the error that is left. R² is the one that the line "
                 "removes.",
             ),
             (
@@ -67,7 +67,7 @@ def r_squared(rng: Generator) -> Problem:
         ],
         [
             f"The line leaves {of_line} / {of_mean} = {left:.3f} of the mean's squared error.",
-            f"R² is the share that it removes: 1 − {left:.3f} = {1 - left:.3f}.",
+            f"R² is the proportion removed: 1 − {left:.3f} = {1 - left:.3f}.",
         ],
     )
 

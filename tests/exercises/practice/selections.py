@@ -24,6 +24,17 @@ def outcome_type(q):
     return _type_of(q.text)
 
 
+def link_and_likelihood(q):
+    signs = {
+        "Metric": "normal",
+        "Binary": "Bernoulli",
+        "Count": "Poisson",
+        "Nominal": "Soft-max",
+        "Ordinal": "Thresholds",
+    }
+    return signs[_type_of(q.text)]
+
+
 def slope_sentence(q):
     return rf"^(?!.*(cause|exactly|is 0|%)).*(by|is) {q.numbers[0]} {q.find(r'[(]in (.*?)[)]')}"
 
