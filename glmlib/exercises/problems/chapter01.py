@@ -86,8 +86,8 @@ def link_and_likelihood(rng: Generator) -> Problem:
         MODELS[name]: f"That pair is for another type. {meaning} Is that so here?"
         for name, meaning in TYPES.items()
     }
-    question = [study, "Which inverse link and likelihood suit this outcome?"]
-    return one_of(rng, question, MODELS[right], feedback, steps)
+    question = "Which inverse link and likelihood suit this outcome?"
+    return one_of(rng, [study, question], MODELS[right], feedback, steps)
 
 
 @chapter.teaches("A link and a likelihood for each outcome")
