@@ -64,7 +64,8 @@ def test_no_hint_for_the_page_points_to_what_the_page_lacks():
     for name, task in part_one().items():
         if task.needs != "notebook":
             for hint in task.key.hints:
-                assert "notebook" in hint or not lacking.search(hint), name
+                offers_both = "notebook" in hint or "In NumPy" in hint
+                assert offers_both or not lacking.search(hint), name
 
 
 def test_an_editor_opens_with_the_data_of_its_own_task():
