@@ -11,17 +11,24 @@ import pandas as pd
 
 from glmlib.errors import GLMError, unknown
 from glmlib.reading.cells import NUMBER, check_size
-from glmlib.reading.layout import find_columns, qualtrics_lines
-from glmlib.reading.text import decode, find_separator, text_rows
+from glmlib.reading.layout import find_columns, qualtrics_lines, with_joined_names
+from glmlib.reading.text import decode, find_separator, split_again, text_rows
 from glmlib.reading.values import MISSING, make_table, missing_marks
 from glmlib.reading.workbook import workbook_rows
+
+OTHER_FORMATS = {
+    ".xls": "Excel 97-2003. Open it, and save it as xlsx or as CSV UTF-8.",
+    ".ods": "LibreOffice. Open it, and save it as xlsx or as CSV UTF-8.",
+    ".sav": "SPSS. Install pyreadstat and use pandas.read_spss, or export it as CSV.",
+    ".dta": "Stata. Use pandas.read_stata.",
+}
 
 
 def read_table(
     path: str | Path,
     *,
     sheet: str | None = None,
-    header: int | None = None,
+    header: int | list[int] | None = None,
     skip: Collection[int] = (),
     summaries: str | None = None,
     sep: str | None = None,
@@ -32,15 +39,16 @@ def read_table(
     """Read a CSV, TSV or xlsx file of up to 30 MB (unpacked) and 2 million cells.
 
     Pass an option only when a message asks for it. Lines count from 1, like a spreadsheet's rows.
+    In a column of just yes and no, or of true and false, capitals do not matter.
 
-    **The table.** `header` is the line with the column names, and `skip` lists lines to leave out.
-    Titles above the table, stray notes beside it, empty rows and the extra header lines of a
-    Qualtrics export are left out for you. If each row has one cell more than there are names, and
-    starts with a label of its own, those are R's row names. They become `column_1`.
+    **The table.** `header` is the line with the column names, or two lines to join, as a
+    SurveyMonkey export has. `skip` lists lines to leave out. Titles, stray notes beside the table,
+    empty rows and the extra header lines of a Qualtrics export are left out for you. A name that
+    is missing or repeated gets its column's number: `column_1`, `Complete?_7`.
 
-    **Summaries.** Rows such as Total, Mean or SD at the foot are left out, with a warning, if their
-    numbers or their gaps bear the label out. So is a source or a note below the table. Where such
-    a row could be data, as subtotals could, you are asked for `summaries="drop"` or `"keep"`.
+    **Summaries.** Rows such as Total or Mean at the foot are left out, with a warning, if their
+    numbers or their empty cells bear the label out. So is a source or a note below the table.
+    Where such a row could be data, you are asked for `summaries="drop"` or `"keep"`.
 
     **Numbers.** 1.5 and 1,5 are the same number. What 1,234 means is settled by its own column, or
     else by the other columns, unless those could be times (12.30) or ticked boxes (1,3). Failing
@@ -50,8 +58,6 @@ def read_table(
     usual list. A number matches however it is written, so -99 finds -99.00. Of the usual marks,
     "null" and "na" are levels in a column of words, unless a column of numbers has them too, and
     "-" is a level beside "+". "NA" is always missing: for North America, pass `missing=[]`.
-
-    **Answers.** In a column of just yes and no, or of true and false, capitals do not matter.
 
     **Limits.** Dates, Inf, 5%, $5 and (5) stay text. A code that looks like a number, such as 007,
     becomes one. A summary with an unusual label can be missed, so look at the last rows. Formulas
@@ -75,10 +81,12 @@ def read_table(
     path = Path(path).expanduser()
     if not path.is_file():
         raise GLMError(f"There is no file {str(path.absolute())!r}. Check its name and folder.")
+    if advice := OTHER_FORMATS.get(path.suffix.lower()):
+        raise GLMError(f"read_table cannot read the files of {advice}")
     check_size(size=path.stat().st_size)
 
-    raw = path.read_bytes()
-    if raw.startswith(b"PK\x03\x04"):  # a workbook is a zip archive, whatever its name
+    raw, stated_sep = path.read_bytes(), sep
+    if raw.startswith(b"PK\x03\x04"):  # a workbook is a zip archive
         rows = workbook_rows(raw, sheet)
     else:
         text = decode(raw, encoding)
@@ -89,6 +97,10 @@ def read_table(
     if header in (None, 1) and qualtrics_lines(rows):
         left_out.update(qualtrics_lines(rows))
         decimal = decimal or "."  # its commas join the boxes that someone ticked
-    rows = {line: row for line, row in rows.items() if line not in left_out}
+    rows = split_again({line: rows[line] for line in rows if line not in left_out}, stated_sep)
+    if header is None and rows.get(1, [""])[0] == "Respondent ID" and rows.get(2, [0])[0] == "":
+        header = [1, 2]  # SurveyMonkey puts the questions above their options
+    if isinstance(header, list):
+        rows, header = with_joined_names(rows, min(header), max(header)), min(header)
     columns = find_columns(rows, header, summaries, missing_marks(missing))
     return make_table(columns, missing, decimal, sep)

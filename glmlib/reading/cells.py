@@ -86,10 +86,8 @@ def pad(rows: Rows) -> Rows:
 
 
 def _tidy_cell(value: object) -> Cell:
-    if isinstance(value, str):
-        return value.strip()
-    if value is None:
-        return ""
+    if isinstance(value, str | None):
+        return (value or "").strip()
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
     return str(value).removesuffix(" 00:00:00")  # a date or a truth value, as a CSV would have it

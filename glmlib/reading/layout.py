@@ -1,9 +1,10 @@
 """Finding the table in the rows: the line of names, and the cells that belong to each name."""
 
+from itertools import zip_longest
 from statistics import median_high, mode
 
 from glmlib.errors import GLMError, listed, warn
-from glmlib.reading.cells import Columns, Rows, filled, is_number, mostly_numbers, pad
+from glmlib.reading.cells import Cell, Columns, Rows, filled, is_number, mostly_numbers, pad
 from glmlib.reading.summaries import without_summaries
 
 
@@ -16,14 +17,32 @@ def qualtrics_lines(rows: Rows) -> list[int]:
     return []
 
 
+def with_joined_names(rows: Rows, upper: int, lower: int) -> Rows:
+    """Make one line of names from two. An upper name also covers the empty cells to its right."""
+    names: list[Cell] = []
+    heading: Cell = ""
+    for above, below in zip_longest(rows.get(upper, []), rows.get(lower, []), fillvalue=""):
+        heading = above if above != "" or below == "" else heading
+        names.append(f"{heading} {below}".strip())
+    return {line: row for line, row in rows.items() if line != lower} | {upper: names}
+
+
 def find_columns(
     rows: Rows, header: int | None, summaries: str | None, blanks: set[str]
 ) -> Columns:
     """The data below the header, by column name."""
+    if header in (None, 1) and 1 in rows and _is_one_name_short(rows):
+        if header is None:
+            raise GLMError(
+                "Line 1 has one cell fewer than the others. If each row starts with a label, as "
+                "from R's write.table, pass header=1. If line 1 is a title, pass header=2. If a "
+                "name is missing, or a decimal comma splits the numbers, correct the file."
+            )
+        rows = rows | {1: ["", *rows[1]]}
     if header is None:
         header = _find_header(rows, blanks)
     body = {line: row for line, row in rows.items() if line > header}
-    if header not in rows or not body:
+    if not filled(rows.get(header, [])) or not body:
         raise GLMError(f"Line {header} is empty or has no rows below it. header= counts from 1.")
 
     # A row of another length may have slipped. That is an error only if it proves to be data.
@@ -43,14 +62,25 @@ def find_columns(
                 "data, or pass sep= or header= if either was misjudged."
             )
 
-    columns = {}
+    columns: Columns = {}
     for i, name in enumerate(names):
-        if name in columns:
-            raise GLMError(f"Line {header} names two columns {name!r}. Rename one in the file.")
         cells = [row[i] for row in table.values()]
         if name or filled(cells):
-            columns[name or f"column_{i + 1}"] = cells
+            # A name that is missing or repeated gets its column's number.
+            if not name or names.count(name) > 1:
+                name = f"{name or 'column'}_{i + 1}"
+            if name in columns:
+                raise GLMError(f"Line {header} names two columns {name!r}. Rename one in the file.")
+            columns[name] = cells
     return columns
+
+
+def _is_one_name_short(rows: Rows) -> bool:
+    """R's write.table starts each row with a label of its own, and the header with nothing."""
+    names, body = rows[1], [row for line, row in rows.items() if line > 1]
+    if any(len(row) != len(names) + 1 for row in body) or not filled(row[-1] for row in body):
+        return False
+    return len(filled(names)) > 1 or any(map(is_number, body[0]))  # or else it is a title
 
 
 def _find_header(rows: Rows, blanks: set[str]) -> int:
@@ -75,9 +105,9 @@ def _find_header(rows: Rows, blanks: set[str]) -> int:
             f"each column a name, or pass the line that does, as in header={top}."
         )
     below = [line for line in rows if line > top][:5]
-    columns = [[padded[line][i] for line in below] for i in main]
     above_numbers = set()
-    for cells in columns:
+    for i in main:
+        cells = [padded[line][i] for line in below]
         values = [cell for cell in cells if cell not in blanks]
         if values and cells[0] not in blanks and mostly_numbers(values):
             above_numbers.add(cells[0])
@@ -85,12 +115,15 @@ def _find_header(rows: Rows, blanks: set[str]) -> int:
         second = below[0]
         raise GLMError(
             f"Lines {top} and {second} both look like column names. Pass header={second} if the "
-            f"first is a title, skip=[{second}] if the second holds units or descriptions, or "
-            f"header={top} if the second is data."
+            f"first is a title, skip=[{second}] if the second holds units or descriptions, "
+            f"header=[{top}, {second}] to join them, or header={top} if the second is data."
         )
     titles = [line for line in rows if line < top and len(filled(rows[line])) > 1]
     if titles:
-        warn(f"Line {titles[0]} was skipped as a title. Pass header={top} if the names are there.")
+        warn(
+            f"Line {titles[-1]} was skipped as a title. Pass header={top} if that is right, or "
+            f"header=[{titles[-1]}, {top}] if both lines hold names."
+        )
     return top
 
 

@@ -28,6 +28,7 @@ UNCLEAR: dict[str, Statistic] = {
     **dict.fromkeys(["all", "overall"], sum),
     **dict.fromkeys(["se", "sem"], lambda values: statistics.stdev(values) / len(values) ** 0.5),
     **dict.fromkeys(["var", "variance"], statistics.variance),
+    "range": lambda values: max(values) - min(values),
     "m": statistics.fmean,
     "sd": statistics.stdev,
 }
@@ -40,39 +41,74 @@ NOTE = re.compile(r"(data source|sources?|notes?|quelle)\s*[:.]|[*#©]+ ", re.IG
 def without_summaries(rows: Rows, blanks: set[str], ask: bool) -> Rows:
     """Leave out the summaries. If a row could also be data, `ask` first."""
     labels = {line: _label(row) for line, row in rows.items()}
-    doubtful = _subtotals(rows, labels)
-    data = {line: row for line, row in rows.items() if line not in doubtful}
-    foot, certain = _foot(data, labels, blanks)
-    if not certain:
-        doubtful += foot
-    data = {line: row for line, row in data.items() if line not in foot}
-    if _starts_with_total(data, labels):
-        doubtful.append(min(data))
+    subtotals = _subtotals(rows, labels)
+    lines = [line for line in rows if line not in subtotals]
+    uses = Counter(labels[line] for line in lines)
+    # A label that is repeated names a group.
+    odd = {line for line in lines if labels[line] and uses[labels[line]] == 1}
+    odd |= {line for line in lines[-MAX_FOOT:] if _is_remark(rows[line])}
+    if lines and _ends_with_statistic([rows[line] for line in lines], blanks):
+        odd.add(lines[-1])
+    ordinary = [line for line in lines if line not in odd]
+    if not ordinary:
+        return rows
 
-    if ask and doubtful:
-        line = min(doubtful)
-        raise GLMError(
-            f"Line {line} ({listed(filled(rows[line]), 3)}) could be data or a summary. Pass "
-            "summaries='drop' to leave out all such rows, or summaries='keep' if they are data."
-        )
-    if ask and foot:
+    found = {}  # for each line that may be a summary, "yes" or "perhaps"
+    for line in sorted(odd):
+        if line not in lines[-MAX_FOOT:] and _name(labels[line]) not in CLEAR:
+            continue
+        above = [other for other in ordinary if other < line]
+        data = [rows[other] for other in above or ordinary]  # a total may also come first
+        if verdict := _is_summary(rows[line], labels[line], data, blanks, above == ordinary):
+            found[line] = verdict
+            if above and above != ordinary:
+                raise GLMError(
+                    f"Line {line} ({listed(filled(rows[line]), 3)}) looks like a summary, but "
+                    f"other rows follow. List every line that is no data, as in skip=[{line}], or "
+                    "pass summaries='keep' if all are data."
+                )
+
+    first = min((line for line in found if line > ordinary[-1]), default=None)
+    foot = [line for line in lines if first and line >= first]
+    left_out = {*subtotals, *found, *foot}
+    if ask and left_out:
+        start = f"{min(left_out)} ({listed(filled(rows[min(left_out)]), 3)})"
+        if left_out != set(foot) or found[foot[0]] != "yes":
+            raise GLMError(
+                f"Line {start} could be data or a summary. Pass summaries='drop' to leave out the "
+                f"lines {sorted(left_out)}, or summaries='keep', with skip= for any that must go."
+            )
         warn(
-            f"The table ends above line {foot[0]} ({listed(filled(rows[foot[0]]), 3)}), which is a "
-            "summary or a note. Pass summaries='drop' if that is right, or summaries='keep' if not."
+            f"The table ends above line {start}, which is a summary or a note. Pass "
+            "summaries='drop' if that is right, or summaries='keep' if not."
         )
-    return {line: row for line, row in data.items() if line not in doubtful}
+    return {line: row for line, row in rows.items() if line not in left_out}
+
+
+def _is_summary(row: Row, label: str, data: list[Row], blanks: set[str], at_foot: bool) -> str:
+    """Say "yes", "perhaps" or nothing, by the row's label, its numbers and its shape."""
+    name, text = _name(label), str(filled(row)[0])
+    misshapen = _is_misshapen(row, data, blanks)
+    if _is_remark(row) and name not in CLEAR:
+        is_note = NOTE.match(text) or len(text.split()) > 4 or (" " in text and misshapen)
+        if not (is_note and at_foot):
+            return ""  # the name of a case that has no values
+        return "yes" if misshapen or len(filled(row)) == 1 else "perhaps"
+    if misshapen or _is_computed(row, _word(name), data):
+        return "yes" if name in CLEAR and name != "average" else "perhaps"  # that is a rating too
+    return "perhaps" if name in CLEAR or (at_foot and _word(name) in CLEAR) else ""
 
 
 def _label(row: Row) -> str:
     """The row's cell that names a statistic, in lower case, or "" if it has none."""
-    texts = [cell.lower() for cell in row if isinstance(cell, str)]
-    for text in texts:
-        if CLEAR_WORD.search(text) and len(text.split()) <= 5:
-            return re.sub(r"^(grand|overall) |\s*(\(.*\))?[:.]?$", "", text)
-    for text in texts:
-        if text.rstrip(":.") in UNCLEAR:
-            return text.rstrip(":.")
-    return ""
+    texts = [cell.lower().replace(".", "").rstrip(":") for cell in row if isinstance(cell, str)]
+    clear = [text for text in texts if CLEAR_WORD.search(text) and len(text.split()) <= 5]
+    return next(iter(clear or [text for text in texts if text in UNCLEAR]), "")
+
+
+def _name(label: str) -> str:
+    """A label without its trimmings: "grand total (n = 3)" is "total"."""
+    return re.sub(r"^(grand|overall) |\s*\(.*\)$", "", label)
 
 
 def _word(label: str) -> str:
@@ -81,11 +117,9 @@ def _word(label: str) -> str:
     return match[0] if match else label
 
 
-def _subtotals(rows: Rows, labels: dict[int, str]) -> list[int]:
+def _subtotals(rows: Rows, labels: dict[int, str]) -> set[int]:
     """The lines that sum up group after group, each time the rows directly above."""
     uses = Counter(_word(label) for label in labels.values())
-    if all(uses[word] < 2 for word in CLEAR):
-        return []
     hits: Counter[str] = Counter()
     group: list[Row] = []
     for labelled, run in groupby(rows, key=lambda line: labels[line] != ""):
@@ -98,57 +132,7 @@ def _subtotals(rows: Rows, labels: dict[int, str]) -> list[int]:
                 hits[word] += _is_computed(rows[line], word, group)
     # Allow for misses: a grand total, or a group of one.
     proven = {word for word in hits if hits[word] >= 2 and hits[word] >= uses[word] * 2 / 3}
-    if not proven & CLEAR.keys():
-        return []
-    return [line for line in rows if _word(labels[line]) in proven]
-
-
-def _starts_with_total(rows: Rows, labels: dict[int, str]) -> bool:
-    """Official statistics often put their total first."""
-    if not rows or labels[min(rows)] not in CLEAR:
-        return False
-    first, *others = rows.values()
-    return _is_computed(first, labels[min(rows)], others)
-
-
-def _foot(rows: Rows, labels: dict[int, str], blanks: set[str]) -> tuple[list[int], bool]:
-    """The lines from the first summary or note to the end, and whether that is certain."""
-    suspects = _suspects(rows, labels)
-    data = [row for line, row in rows.items() if line not in suspects]
-    if not data:
-        return [], True
-    for position, line in enumerate(suspects):
-        row, label, foot = rows[line], labels[line], suspects[position:]
-        if _is_remark(row) and label not in CLEAR:
-            if _is_note(row, data, blanks):
-                return foot, True
-            continue
-        if not label:  # it was suspected for its numbers alone
-            return foot, True
-        # Any two of three clues will do: the label, the numbers and the shape.
-        computed = _is_computed(row, _word(label), data)
-        misshapen = _has_gap(row, data) or _has_word(row, data, blanks)
-        named = _word(label) in CLEAR or any(labels[below] for below in foot[1:])
-        if sum([named, computed, misshapen]) >= 2:
-            return foot, True
-        if label in CLEAR:
-            return foot, False
-        data.append(row)
-    return [], True
-
-
-def _suspects(rows: Rows, labels: dict[int, str]) -> list[int]:
-    """The last lines, for as long as they do not look like ordinary data."""
-    uses = Counter(labels.values())
-    lines = list(rows)
-    suspects: list[int] = []
-    while lines and len(suspects) < MAX_FOOT:
-        line = lines[-1]
-        has_own_label = labels[line] != "" and uses[labels[line]] == 1  # a repeated one is a group
-        if not (has_own_label or _is_remark(rows[line]) or _is_bare_summary(rows, lines)):
-            break
-        suspects.insert(0, lines.pop())
-    return suspects
+    return {line for line in rows if _word(labels[line]) in proven and proven & CLEAR.keys()}
 
 
 def _is_remark(row: Row) -> bool:
@@ -158,40 +142,24 @@ def _is_remark(row: Row) -> bool:
     return is_lone_text or NOTE.match(str(cells[0])) is not None
 
 
-def _is_note(remark: Row, data: list[Row], blanks: set[str]) -> bool:
-    """Whether a remark is more than the name of a case that has no values."""
-    text = str(filled(remark)[0])
-    n_words = len(text.split())
-    return (
-        bool(NOTE.match(text)) or n_words > 4 or (n_words > 1 and _has_word(remark, data, blanks))
-    )
-
-
-def _is_bare_summary(rows: Rows, lines: list[int]) -> bool:
-    """Whether the last line has no label at all, and only the sums or the means of the others."""
-    *data, row = [rows[line] for line in lines]
-    if len(data) < 3 or not _has_gap(row, data) or not all(map(is_number, filled(row))):
+def _ends_with_statistic(rows: list[Row], blanks: set[str]) -> bool:
+    """Whether the last row, whatever its label, stands out and has the others' sums or means."""
+    *data, row = rows
+    if len(data) < 3 or not _is_misshapen(row, data, blanks):
         return False
     is_new = any(cell not in [other[i] for other in data] for i, cell in enumerate(row) if cell)
     return is_new and (_is_computed(row, "sum", data) or _is_computed(row, "mean", data))
 
 
-def _has_gap(row: Row, data: list[Row]) -> bool:
-    """Whether the row leaves out a name or an identifier that all the data have."""
+def _is_misshapen(row: Row, data: list[Row], blanks: set[str]) -> bool:
+    """Whether the row lacks a name that all the data have, or has a word among their numbers."""
     for i, cell in enumerate(row):
         column = [other[i] for other in data]
         if cell == "" and "" not in column and (i == 0 or not mostly_numbers(column)):
             return True
-    return False
-
-
-def _has_word(row: Row, data: list[Row], blanks: set[str]) -> bool:
-    """Whether the row has a word in a column that holds only numbers."""
-    for i, cell in enumerate(row):
-        if cell not in blanks and not is_number(cell):
-            column = [other[i] for other in data if other[i] not in blanks]
-            if column and all(map(is_number, column)):
-                return True
+        values = [value for value in column if value not in blanks]
+        if values and cell not in blanks and not is_number(cell) and all(map(is_number, values)):
+            return True
     return False
 
 
@@ -205,13 +173,9 @@ def _is_computed(row: Row, word: str, data: list[Row]) -> bool:
             column = [to_number(other[i], mark) for other in data]
             values = [value for value in column if not isinstance(value, str) and isfinite(value)]
             if len(values) >= 2 and not isinstance(stated, str) and any(values):
-                matches += _is_rounded(stated, STATISTICS[word](values))
+                # They must agree in the decimals that are stated, and at least in the first.
+                decimals = max(len(str(stated).partition(".")[2]), 1)
+                matches += isclose(stated, STATISTICS[word](values), abs_tol=0.51 * 10**-decimals)
         if matches > 0 and matches >= len(positions) / 2:
             return True
     return False
-
-
-def _is_rounded(stated: float, exact: float) -> bool:
-    """Whether the two agree in the decimals that are stated, and at least in the first."""
-    decimals = max(len(str(stated).partition(".")[2]), 1)
-    return isclose(stated, exact, abs_tol=0.51 * 10**-decimals)

@@ -19,19 +19,18 @@ def decode(raw: bytes, encoding: str | None) -> str:
     match = from_bytes(raw, steps=1, chunk_size=1, threshold=100, cp_isolation=options).best()
     if match is None or "\0" in str(match):
         raise GLMError(
-            f"The file is not text in {listed(options)}. Save it as xlsx or CSV UTF-8, or name "
-            "its encoding, as in encoding='cp1250' or encoding='utf-16-le'."
+            f"The file is not text in {listed(options)}. Save it as xlsx or CSV UTF-8, without a "
+            "password, or name its encoding, as in encoding='cp1250' or encoding='utf-16-le'."
         )
-    text = str(match)
+    text = str(match).removeprefix("\ufeff")
     if match.encoding == "cp1252" and not encoding:  # nothing tells Windows encodings apart
-        words = re.split(r"[ \t\r\n,;]", text)
-        example = next((word for word in words if not word.isascii()), "")
+        example = next((word for word in re.split(r"[ \t\r\n,;]", text) if not word.isascii()), "")
         warn(
             f"The file was read as Western European text, which gives {example!r}. If that is "
             "right, pass encoding='cp1252'. If not, try 'cp1250' (Central Europe) or 'cp1251' "
             "(Cyrillic)."
         )
-    return text.removeprefix("\ufeff")
+    return text
 
 
 def find_separator(text: str) -> str:
@@ -42,9 +41,9 @@ def find_separator(text: str) -> str:
     found = {sep: {i for i, line in enumerate(lines) if sep in line} for sep in SEPARATORS}
     most = max(map(len, found.values()))
 
+    if any(re.match(r'"" [^\s,;|]', line) for line in lines[:2]):  # as from R's write.table
+        return " "
     if _could_be_spaced(lines):
-        if lines[0].startswith('"" ""'):  # quoted names, as from R's write.table
-            return " "
         raise GLMError(
             "Spaces could separate the columns, or stand within the cells of a single column. "
             "Pass sep=' ' for several columns, or sep=';' for one."
@@ -85,28 +84,24 @@ def text_rows(text: str, sep: str) -> Rows:
     trimmed = (line.strip() + "\n" for line in lines) if sep == " " else lines
     reader = csv.reader(trimmed, delimiter=sep, skipinitialspace=True, strict=True)
     try:
-        rows = tidy_rows(reader)
+        return tidy_rows(reader)
     except csv.Error as error:
         raise GLMError(
             f"A quotation mark on or above line {reader.line_num} does not enclose a whole cell. "
             f"Correct it in the file, or pass sep= if {sep!r} does not separate the columns."
         ) from error
-    if _has_row_names(rows, sep, quoted=text.startswith('"')):
-        rows[1] = ["", *rows[1]]
+
+
+def split_again(rows: Rows, sep: str | None) -> Rows:
+    """A spreadsheet that misses the separator keeps each line whole, in a single cell."""
+    lines = {line: str(filled(row)[0]) for line, row in rows.items() if len(filled(row)) == 1}
+    inside = [mark for mark in SEPARATORS if all(mark in text for text in lines.values())]
+    if rows and len(lines) == len(rows) and inside:
+        if sep is None:
+            raise GLMError(
+                f"Each line is a single cell with {inside[0]!r} in it. Pass sep={inside[0]!r} to "
+                "split the lines there, or any other sep= if they are one column."
+            )
+        if sep in inside:
+            return {line: text_rows(text, sep).get(1, [""]) for line, text in lines.items()}
     return rows
-
-
-def _has_row_names(rows: Rows, sep: str, quoted: bool) -> bool:
-    """R's write.table starts each row with a name of its own, and the header with nothing."""
-    if 1 not in rows or len(rows) < 2:
-        return False
-    names, *body = rows.values()
-    if any(len(row) != len(names) + 1 for row in body) or not filled(row[-1] for row in body):
-        return False
-    if not quoted and (sep == "," or len(names) == 1):
-        return False  # decimal commas, or a title, would explain the extra cell as well
-    if not any(is_number(cell) or cell == "NA" for cell in body[0]):
-        return False  # the names are in the second line, below a title
-    labels = filled(row[0] for row in body)
-    measured = any(is_number(label) and not str(label).isdigit() for label in labels)
-    return len(set(labels)) == len(body) and not measured

@@ -40,7 +40,9 @@ def make_table(
         elif {str(value).lower() for value in values[name]} <= {"true", "false"}:
             meaning = {value: str(value).lower() == "true" for value in values[name]}
         elif {str(value).lower() for value in values[name]} <= {"yes", "no"}:
-            meaning = _one_spelling_each(values[name])
+            # Other words can differ by a capital, as the genotypes Aa and aa do.
+            first = {str(value).lower(): value for value in reversed(values[name])}
+            meaning = {value: first[str(value).lower()] for value in values[name]}
         else:
             levels = [value for value in values[name] if to_number(value, EITHER) not in codes]
             if missing is MISSING:
@@ -56,12 +58,6 @@ def _numbers(values: list[Cell], marks: str, codes: set[Cell]) -> dict[Cell, Cel
     # Even beside a stray word, 1,5 becomes 1.5, so that the word is what a model points to.
     numbers = {value: to_number(value, marks) for value in values}
     return {value: number for value, number in numbers.items() if number not in codes}
-
-
-def _one_spelling_each(answers: list[Cell]) -> dict[Cell, Cell]:
-    """Other words can differ by a capital, as the genotypes Aa and aa do. Yes and yes cannot."""
-    first: dict[str, Cell] = {}
-    return {answer: first.setdefault(str(answer).lower(), answer) for answer in answers}
 
 
 def _marks_that_are_levels(levels: list[Cell], among_numbers: set[str]) -> list[str]:

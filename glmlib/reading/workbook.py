@@ -12,15 +12,17 @@ def workbook_rows(raw: bytes, sheet: str | None) -> Rows:
     try:
         archive = ZipFile(io.BytesIO(raw))
         check_size(size=sum(part.file_size for part in archive.infolist()))
-        formulas = _sheets(raw, results=False)
-        results = _sheets(raw, results=True)
+        formulas, results = _sheets(raw, results=False), _sheets(raw, results=True)
         sheet = _choose_sheet(formulas, sheet)
         rows = pad(tidy_rows(results[sheet].values))
         # A program that cannot calculate leaves this request for one that can.
         awaits_calculation = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
         _check_results(formulas[sheet], results[sheet], awaits_calculation)
-    except (BadZipFile, KeyError, OSError, SyntaxError) as error:
-        raise GLMError("This is no readable xlsx file. Save it again as xlsx or CSV.") from error
+    except (BadZipFile, LookupError, OSError, SyntaxError) as error:
+        raise GLMError(
+            "This is no readable xlsx file: it is damaged, or is a Strict Open XML Spreadsheet. "
+            "Open it, and save it as an ordinary Excel Workbook (.xlsx) or as CSV UTF-8."
+        ) from error
     return rows
 
 
@@ -35,12 +37,12 @@ def _sheets(raw: bytes, results: bool) -> dict[str, Any]:
 
 
 def _choose_sheet(pages: dict[str, Any], sheet: str | None) -> str:
-    if sheet is None:
+    if sheet is None or not pages:  # openpyxl finds no sheet in a Strict workbook
         visible = [name for name, page in pages.items() if page.sheet_state == "visible"]
         used = [name for name in visible if any(pages[name].values)]
         if len(used) > 1:
             raise GLMError(f"The file has several sheets. Pass sheet= one of {listed(used)}.")
-        return used[0] if used else next(iter(pages))
+        return used[0] if used else list(pages)[0]
     if sheet not in pages:
         raise unknown("sheet", sheet, pages)
     return sheet

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from glmlib import GLMError, read_table
+from glmlib import GLMError, GLMWarning, read_table
 from tests.reading.files import NAN, assert_table, edited, saved, workbook
 
 QUALTRICS = (
@@ -26,6 +26,75 @@ def test_qualtrics(options: dict) -> None:
     assert_table(read_table(saved(QUALTRICS), **options), expected)
 
 
+def test_surveymonkey_keeps_its_questions() -> None:
+    rows = [
+        ["Respondent ID", "Collector ID", "Your age?", "Which pets?", ""],
+        ["", "", "Open-Ended Response", "Cat", "Dog"],
+        [101, 7, 31, "Cat", ""],
+        [102, 7, 45, "Cat", "Dog"],
+    ]
+    expected = {
+        "Respondent ID": [101, 102],
+        "Collector ID": [7, 7],
+        "Your age? Open-Ended Response": [31, 45],
+        "Which pets? Cat": ["Cat", "Cat"],
+        "Which pets? Dog": [NAN, "Dog"],
+    }
+    text = "\n".join(",".join(map(str, row)) for row in rows)
+    for file in [saved(text), workbook(a=rows)]:
+        assert_table(read_table(file), expected)
+
+
+def test_two_lines_of_names_can_be_joined() -> None:
+    file = saved(",pre,,post,\nid,x,y,x,y\n1,2,3,4,5\n6,7,8,9,0\n")
+    with pytest.warns(GLMWarning, match=r"header=\[1, 2\]"):
+        read_table(file)
+    assert list(read_table(file, header=[1, 2])) == ["id", "pre x", "pre y", "post x", "post y"]
+
+
+def test_repeated_names_of_redcap_get_their_numbers() -> None:
+    table = read_table(saved("Record ID,Complete?,Age,Complete?\n1,Complete,31,Incomplete\n"))
+    assert table.iloc[0].to_dict() == {
+        "Record ID": 1,
+        "Complete?_2": "Complete",
+        "Age": 31,
+        "Complete?_4": "Incomplete",
+    }
+
+
+@pytest.mark.parametrize("sep", [",", ";"])
+def test_whole_lines_in_one_cell(sep: str) -> None:
+    lines = [f"fruit{sep}price", f"apple{sep}4", f"fig{sep}6"]
+    text = "".join(f'"{line}"\n' for line in lines)
+    for file in [saved(text), workbook(a=[[line] for line in lines])]:
+        with pytest.raises(GLMError, match=f"single cell.*sep='{sep}'"):
+            read_table(file)
+        assert_table(read_table(file, sep=sep), {"fruit": ["apple", "fig"], "price": [4, 6]})
+        assert_table(read_table(file, sep="|"), {lines[0]: lines[1:]})
+
+
+@pytest.mark.filterwarnings("ignore:File contains an invalid specification")
+@pytest.mark.parametrize("options", [{}, {"sheet": "a"}])
+def test_a_strict_workbook_is_named(options: dict) -> None:
+    usual = rb"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    file = edited(workbook(a=FORMULA), usual, b"http://purl.oclc.org/ooxml/spreadsheetml/main")
+    file = Path(file).rename("half.xlsx")
+    usual = rb"http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    file = edited(file, usual, b"http://purl.oclc.org/ooxml/officeDocument/relationships")
+    with pytest.raises(GLMError, match="Strict Open XML"):
+        read_table(file, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("a.SAV", "SPSS.*read_spss"), ("a.dta", "Stata.*read_stata"), ("a.xls", "Excel 97.*xlsx")],
+)
+def test_other_formats_are_named(name: str, advice: str) -> None:
+    Path(name).write_bytes(bytes(8))
+    with pytest.raises(GLMError, match=advice):
+        read_table(name)
+
+
 def test_a_line_of_units_can_be_skipped() -> None:
     file = saved("x,y\nkg,m\n1,2\n3,4\n")
     with pytest.raises(GLMError, match=r"skip=\[2\]"):
@@ -43,24 +112,43 @@ def test_a_broken_line_can_be_skipped() -> None:
 @pytest.mark.parametrize("sep", ["\t", " ", ",", ";"])
 def test_write_table_of_r(sep: str) -> None:
     text = '"y"|"g"\n"1"|2.5|"a b"\n"2"|NA|NA\n'.replace("|", sep)
-    assert_table(read_table(saved(text)), {"column_1": [1, 2], "y": [2.5, NAN], "g": ["a b", NAN]})
+    assert_write_table(text, {"column_1": [1, 2], "y": [2.5, NAN], "g": ["a b", NAN]})
+
+
+def assert_write_table(text: str, expected: dict, **options: str) -> None:
+    with pytest.raises(GLMError, match="R's write.table, pass header=1"):
+        read_table(saved(text), **options)
+    assert_table(read_table(saved(text), header=1, **options), expected)
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (
-            "x\ty\nFiat\t1\t2\nFord\t3\t4\n",
-            {"column_1": ["Fiat", "Ford"], "x": [1, 3], "y": [2, 4]},
-        ),
-        ('"x"\n"1"\t5\n"2"\t6\n"3"\t7\n', {"column_1": [1, 2, 3], "x": [5, 6, 7]}),
+        ("x\ty\nFiat\t1\t2\n", {"column_1": ["Fiat"], "x": [1], "y": [2]}),
+        ("x,y\n1,5,2\n2,5,3\n", {"column_1": [1, 2], "x": [5, 5], "y": [2, 3]}),
+        ('"x"\n"1" 5\n"1.1" 6\n', {"column_1": [1, 1.1], "x": [5, 6]}),
+        ('"g" "h"\n"Ann" "u, v" "w"\n', {"column_1": ["Ann"], "g": ["u, v"], "h": ["w"]}),
+        ('"x" "y"\n"1" 0,5 2,5\n', {"column_1": [1], "x": [0.5], "y": [2.5]}),
+    ],
+)
+def test_other_forms_of_write_table(text: str, expected: dict) -> None:
+    assert_write_table(text, expected)
+
+
+def test_write_table_without_quotes() -> None:
+    assert_write_table("x g\n1 5 a\n", {"column_1": [1], "x": [5], "g": ["a"]}, sep=" ")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
         ("Plants\ng\ty\na\t1\nb\t2\n", {"g": ["a", "b"], "y": [1, 2]}),
         ('"Plants"\n"g"\t"y"\n"a"\t1\n"b"\t2\n', {"g": ["a", "b"], "y": [1, 2]}),
         ('"Plants"\n"g","h"\n"a","u"\n"b","v"\n', {"g": ["a", "b"], "h": ["u", "v"]}),
         ("x\ty\n1\t2\t\n3\t4\t\n", {"x": [1, 3], "y": [2, 4]}),
     ],
 )
-def test_row_names_and_their_look_alikes(text: str, expected: dict) -> None:
+def test_look_alikes_of_row_names(text: str, expected: dict) -> None:
     assert_table(read_table(saved(text)), expected)
 
 

@@ -114,11 +114,11 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(
         ("x,y\n", {}, "no data"),
         ("4.17,ctrl\n5.58,ctrl\n", {}, "should name the columns"),
         ("x,y\nkg,m\n1,2\n", {}, "units"),
-        ("x,x \n1,2\n", {}, "two columns 'x'"),
+        ("x,x,x_2\n1,2,3\n", {}, "two columns 'x_2'"),
         ("x,y\n1,2\n\n3,4,5\n6,7\n", {}, "line 4"),
         ("x,y\n1,2\n3\n6,7\n", {}, "line 3"),
         ("x,y,z\n1,2,3\n1,5,2,\n6,7,8\n", {}, "line 3"),
-        ("x,y\n1,5,2\n2,5,3\n", {}, "[Ll]ine 2"),
+        ("x,y\n1,5,2\n2,5,3\n", {}, "decimal comma"),
         ('x,g\n1,"a\n2,b\n', {}, "quotation mark"),
         ("x,y\n1,\0\n", {}, "not text"),
         ("PK\x03\x04 cut short", {}, "no readable xlsx"),
@@ -142,7 +142,7 @@ def test_no_such_file() -> None:
 
 def test_a_title_of_several_cells_is_skipped_aloud() -> None:
     with pytest.warns(GLMWarning, match="Line 1 was skipped.*header=2"):
-        assert_table(read_table(saved("Plants, 2024\n" + CLEAN)), PLANTS)
+        assert_table(read_table(saved("Plants, 2024,\n" + CLEAN)), PLANTS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
