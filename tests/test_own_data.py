@@ -21,10 +21,10 @@ def spoilt(data, column, value, row=3):
 @every_family
 def test_missing_values_are_dropped_with_one_warning(family):
     data = simulated(family)
-    gappy = spoilt(spoilt(data, "x", np.nan, 3), "y", np.nan, 5).assign(unused=np.nan)
-    gappy.loc[7, "group"] = " "
+    incomplete = spoilt(spoilt(data, "x", np.nan, 3), "y", np.nan, 5).assign(unused=np.nan)
+    incomplete.loc[7, "group"] = " "
     with pytest.warns(GLMWarning, match="Dropped 3 of 150 rows") as caught:
-        fit = model_of(family, gappy).max_likelihood()
+        fit = model_of(family, incomplete).max_likelihood()
     assert len(caught) == 1
     assert_allclose(fit.table, model_of(family, data.drop([3, 5, 7])).max_likelihood().table)
     assert 5 not in fit.predict().index
@@ -42,11 +42,15 @@ def test_missing_values_are_dropped_with_one_warning(family):
 )
 def test_different_rows_or_outcomes_are_not_compared(contrast):
     data = DATA.assign(y=DATA["y"].where(DATA.index != 4, DATA["y"][3]), z=DATA["x"] ** 2)
-    gappy = spoilt(spoilt(data, "x", np.nan, 3), "z", np.nan, 4)  # the same y, from other rows
-    for other in [GLM("y ~ z", gappy), GLM("y ~ size", gappy), GLM("exp(y) ~ x", gappy)]:
+    incomplete = spoilt(spoilt(data, "x", np.nan, 3), "z", np.nan, 4)  # the same y, from other rows
+    for other in [
+        GLM("y ~ z", incomplete),
+        GLM("y ~ size", incomplete),
+        GLM("exp(y) ~ x", incomplete),
+    ]:
         with pytest.raises(GLMError, match="different rows or outcomes"):
-            contrast(GLM("y ~ x", gappy), other)
-    assert contrast(GLM("y ~ x", gappy), GLM("y ~ size", data.drop(3))) is not None
+            contrast(GLM("y ~ x", incomplete), other)
+    assert contrast(GLM("y ~ x", incomplete), GLM("y ~ size", data.drop(3))) is not None
 
 
 def test_densities_are_not_compared_with_probabilities_nor_fits_with_posteriors():

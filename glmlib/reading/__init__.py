@@ -4,7 +4,7 @@ The steps, in order: `text` or `workbook` gives rows of `cells`, `layout` finds 
 them, `summaries` finds its totals, `decimals` settles what 1,234 means, and `values` makes columns.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -28,7 +28,7 @@ def read_table(
     path: str | Path,
     *,
     sheet: str | None = None,
-    header: int | list[int] | None = None,
+    header: int | Sequence[int] | None = None,
     skip: Collection[int] = (),
     summaries: str | None = None,
     sep: str | None = None,
@@ -78,6 +78,8 @@ def read_table(
         raise unknown("way to treat summaries called", summaries, ["drop", "keep"])
     if not isinstance(skip, Collection) or any(isinstance(line, str) for line in skip):
         raise GLMError(f"skip lists the lines to leave out, as in skip=[2], but it is {skip!r}.")
+    if isinstance(header, Sequence) and [type(line) for line in header] != [int, int]:
+        raise GLMError(f"header is one line's number, or two as in [1, 2], but it is {header!r}.")
     path = Path(path).expanduser()
     if not path.is_file():
         raise GLMError(f"There is no file {str(path.absolute())!r}. Check its name and folder.")
@@ -93,14 +95,13 @@ def read_table(
         sep = sep or find_separator(text)
         rows = text_rows(text, sep)
 
-    left_out = set(skip)
     if header in (None, 1) and qualtrics_lines(rows):
-        left_out.update(qualtrics_lines(rows))
+        skip = [*skip, *qualtrics_lines(rows)]
         decimal = decimal or "."  # its commas join the boxes that someone ticked
-    rows = split_again({line: rows[line] for line in rows if line not in left_out}, stated_sep)
+    rows = split_again({line: rows[line] for line in rows if line not in skip}, stated_sep)
     if header is None and rows.get(1, [""])[0] == "Respondent ID" and rows.get(2, [0])[0] == "":
         header = [1, 2]  # SurveyMonkey puts the questions above their options
-    if isinstance(header, list):
-        rows, header = with_joined_names(rows, min(header), max(header)), min(header)
+    if isinstance(header, Sequence):
+        rows, header = with_joined_names(rows, *sorted(header)), min(header)
     columns = find_columns(rows, header, summaries, missing_marks(missing))
     return make_table(columns, missing, decimal, sep)

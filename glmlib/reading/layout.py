@@ -10,10 +10,9 @@ from glmlib.reading.summaries import without_summaries
 
 def qualtrics_lines(rows: Rows) -> list[int]:
     """Below its names, a Qualtrics export has a line of questions and a line of codes."""
-    lines = list(rows)
-    for position, line in enumerate(lines[:3]):
-        if all(str(cell).startswith(('{"ImportId"', "{'ImportId'")) for cell in filled(rows[line])):
-            return lines[1 : position + 1]
+    for position, row in enumerate(list(rows.values())[:3]):
+        if all(str(cell).startswith(('{"ImportId"', "{'ImportId'")) for cell in filled(row)):
+            return list(rows)[1 : position + 1]
     return []
 
 

@@ -47,7 +47,7 @@ def without_summaries(rows: Rows, blanks: set[str], ask: bool) -> Rows:
     # A label that is repeated names a group.
     odd = {line for line in lines if labels[line] and uses[labels[line]] == 1}
     odd |= {line for line in lines[-MAX_FOOT:] if _is_remark(rows[line])}
-    if lines and _ends_with_statistic([rows[line] for line in lines], blanks):
+    if len(lines) > 3 and _ends_with_statistic([rows[line] for line in lines], blanks):
         odd.add(lines[-1])
     ordinary = [line for line in lines if line not in odd]
     if not ordinary:
@@ -113,8 +113,7 @@ def _name(label: str) -> str:
 
 def _word(label: str) -> str:
     """The key of STATISTICS in a label."""
-    match = CLEAR_WORD.search(label)
-    return match[0] if match else label
+    return match[0] if (match := CLEAR_WORD.search(label)) else label
 
 
 def _subtotals(rows: Rows, labels: dict[int, str]) -> set[int]:
@@ -145,7 +144,7 @@ def _is_remark(row: Row) -> bool:
 def _ends_with_statistic(rows: list[Row], blanks: set[str]) -> bool:
     """Whether the last row, whatever its label, stands out and has the others' sums or means."""
     *data, row = rows
-    if len(data) < 3 or not _is_misshapen(row, data, blanks):
+    if not _is_misshapen(row, data, blanks):
         return False
     is_new = any(cell not in [other[i] for other in data] for i, cell in enumerate(row) if cell)
     return is_new and (_is_computed(row, "sum", data) or _is_computed(row, "mean", data))

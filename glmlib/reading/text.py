@@ -48,17 +48,15 @@ def find_separator(text: str) -> str:
             "Spaces could separate the columns, or stand within the cells of a single column. "
             "Pass sep=' ' for several columns, or sep=';' for one."
         )
-    if most == 0:
-        return ","
 
-    sep = next(sep for sep in SEPARATORS if len(found[sep]) > most / 2)
+    sep = next((sep for sep in SEPARATORS if len(found[sep]) > most / 2), ",")
     for rival in SEPARATORS:
         if found[rival] > found[sep]:  # it is in all of those lines, and in more
             raise GLMError(
                 f"Either {rival!r} or {sep!r} could separate the columns. "
                 f"Pass sep={rival!r} or sep={sep!r}."
             )
-    below_one_name = sep == "," and 0 not in found[sep]
+    below_one_name = sep == "," and most > 0 and 0 not in found[sep]
     if below_one_name and all(NUMBER[","].fullmatch(lines[i].strip()) for i in found[sep]):
         return ";"  # one column of numbers with decimal commas
     return sep

@@ -123,6 +123,7 @@ def test_an_ambiguous_file_names_the_argument_that_settles_it(
         ("x,y\n1,\0\n", {}, "not text"),
         ("PK\x03\x04 cut short", {}, "no readable xlsx"),
         (CLEAN, {"header": 0}, "counts from 1"),
+        (CLEAN, {"header": [1]}, "one line's number, or two"),
         (CLEAN, {"decimal": "comma"}, "no decimal mark"),
         (CLEAN, {"skip": 2}, r"skip=\[2\]"),
         (CLEAN, {"summaries": True}, "'drop', 'keep'"),
