@@ -10,9 +10,10 @@ from glmlib.bayes.summary import sampling_problems
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.cases import check_cases
 from glmlib.diagnostics.noise import check_noise
+from glmlib.diagnostics.outcome import check_outcome
 from glmlib.diagnostics.peak import Peak
 from glmlib.diagnostics.quantiles import estimates
-from glmlib.diagnostics.report import COLUMNS, Finding, Findings, Report
+from glmlib.diagnostics.report import COLUMNS, Finding, Findings, Report, lower_first
 from glmlib.diagnostics.terms import check_terms
 from glmlib.frequentist.fit import Fit
 from glmlib.parameters import Params
@@ -60,11 +61,16 @@ def _check_model(peak: Peak, seed: int) -> Findings:
     if _suspects(terms):
         cases, _ = check_cases(mended)
         for check, found in noise.items():
-            words = found.finding[0].lower() + found.finding[1:]
-            noise[check] = found._replace(finding=f"With that mended, {words}")
+            noise[check] = found._replace(finding=f"With that mended, {lower_first(found.finding)}")
     if _suspects(noise):
         cases = _blamed(cases, "the fault above", but=[])
-    return terms | noise | cases
+
+    # Ratings and counts are skewed and uneven by nature. With the right family, that goes away.
+    outcome = check_outcome(mended)
+    if _suspects(outcome):
+        noise = _blamed(noise, "the kind of outcome", but=[])
+        cases = _blamed(cases, "the kind of outcome", but=[])
+    return outcome | terms | noise | cases
 
 
 def _blamed(findings: Findings, cause: str, but: list[str]) -> Findings:

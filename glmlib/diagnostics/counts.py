@@ -8,7 +8,8 @@ from scipy import optimize, special, stats
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.peak import Peak
 from glmlib.diagnostics.quantiles import normal_scores, random_positions
-from glmlib.diagnostics.report import OR_SANDWICH, Finding, Findings, remedy
+from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, remedy
+from glmlib.diagnostics.report import Finding, Findings
 from glmlib.parameters import Params
 
 
@@ -46,8 +47,7 @@ def _dispersion(peak: Peak, seed: int) -> tuple[Finding, float]:
     sd = float(np.sqrt(variance))
 
     if stats.chi2.sf(variance * df, df) < limits.OVERDISPERSION:
-        otherwise = "Look for a missed predictor, or use sandwich standard errors."
-        advice = remedy(spec, "overdispersion", otherwise, OR_SANDWICH)
+        advice = remedy(spec, "overdispersion", LAST_RESORT, OR_SANDWICH)
         return Finding(True, f"Overdispersion: the residuals' SD is {sd:.1f}, not 1.", advice), sd
     if stats.chi2.cdf(variance * df, df) < limits.UNDERDISPERSION:
         advice = "The intervals are too wide. Use sandwich standard errors."
@@ -85,13 +85,13 @@ def _zeros(peak: Peak) -> tuple[Finding, float]:
 
 
 def _zeros_explain_more(peak: Peak) -> bool:
-    """Which raises the likelihood more: a share of extra zeros, or normal noise added to eta?"""
+    """Which raises the likelihood more: extra zeros, or normal noise added to eta?"""
     is_zero = peak.spec.y == 0
     noises, weights = special.roots_hermitenorm(21)  # these stand in for a normal distribution
 
-    def with_zeros(shift: float, share: float) -> float:
-        usual = np.log1p(-share) + peak.loglik(peak.eta + shift, peak.params)
-        return np.where(is_zero, np.logaddexp(usual, np.log(share)), usual).sum()
+    def with_zeros(shift: float, extra: float) -> float:
+        usual = np.log1p(-extra) + peak.loglik(peak.eta + shift, peak.params)
+        return np.where(is_zero, np.logaddexp(usual, np.log(extra)), usual).sum()
 
     def with_noise(shift: float, size: float) -> float:
         logliks = peak.loglik(peak.eta + shift + 3 * size * noises[:, None], peak.params)

@@ -16,7 +16,10 @@ MANY_ZEROS = 0.02
 FEW_ZEROS = 0.003
 SPREAD = 0.01
 SHAPE = 0.01
+OUTCOME = 0.005
 
 OUTLIERS = 0.005
 INFLUENCE = 0.005
 PRIORS = 0.001
+
+HINT = 0.05  # raises no alarm by itself, but is enough to change how another test is read

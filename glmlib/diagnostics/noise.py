@@ -6,12 +6,9 @@ from scipy import stats
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.counts import check_counts
 from glmlib.diagnostics.peak import Peak
-from glmlib.diagnostics.quantiles import normal_scores
-from glmlib.diagnostics.report import OR_SANDWICH, Finding, Findings, remedy
-from glmlib.diagnostics.terms import coded_predictors
-from glmlib.parameters import REAL, Params
-
-FEWEST_LEFT = 5  # cases beyond the number of coefficients
+from glmlib.diagnostics.report import Finding, Findings
+from glmlib.diagnostics.scatter import check_scatter
+from glmlib.parameters import Params
 
 
 def check_noise(peak: Peak, seed: int) -> Findings:
@@ -22,75 +19,7 @@ def check_noise(peak: Peak, seed: int) -> Findings:
         return {"same slopes": _same_slopes(peak)} if has_thresholds and peak.k else {}
     if not spec.family.continuous:
         return check_counts(peak, seed)
-    if peak.n - peak.k < FEWEST_LEFT:
-        return {}
-
-    z = normal_scores(spec, peak.eta, peak.params, position=0.5)
-    shape = _shape(peak, z[peak.leverage < 0.99])  # a case alone in its group is always fitted
-    if not spec.design.predictors:
-        return {"shape": shape}
-
-    # Strong skew makes the test of spread too eager, and an uneven spread makes heavy tails.
-    is_skewed = shape.suspect and abs(stats.skew(z)) >= 1
-    spread = _spread(peak, z, limits.SPREAD / 20 if is_skewed else limits.SPREAD)
-    if spread.suspect and not is_skewed:
-        shape = shape.blamed_on("the uneven spread")
-    return {"spread": spread, "shape": shape}
-
-
-def _spread(peak: Peak, z: np.ndarray, limit: float) -> Finding:
-    """Does the residuals' size follow the prediction, or a predictor? Ranks tame any outlier."""
-    spec = peak.spec
-    sizes = stats.rankdata(np.round(np.abs(z) / np.sqrt(1 - peak.leverage), 6))
-    sizes = sizes - sizes.mean()
-    places = coded_predictors(spec)
-    if len(places) > 1:
-        places["the prediction"] = peak.eta[:, None] - peak.eta.mean()
-
-    tests = []
-    for name, columns in places.items():
-        slopes, _, df, _ = np.linalg.lstsq(columns, sizes)
-        explained = np.sum((columns @ slopes) ** 2) / (np.mean(sizes**2) + 1e-300)
-        if df:
-            tests.append((stats.chi2.sf(explained, df), name, slopes[0]))
-    p, name, slope = min(tests)
-    if p >= limit / len(tests):
-        return Finding(False, "No uneven spread shows.")
-
-    if name in spec.design.predictors and spec.design.levels_of(name) is not None:
-        finding = f"The residuals' spread differs between the levels of {name}."
-    else:
-        finding = f"The residuals' spread {'grows' if slope > 0 else 'shrinks'} with {name}."
-    advice = "Use sandwich standard errors."
-    if spec.y.min() > 0 and spec.family.link.support is REAL:
-        advice = remedy(spec, "skew", advice, OR_SANDWICH)
-    return Finding(True, finding, advice)
-
-
-def _shape(peak: Peak, z: np.ndarray) -> Finding:
-    """Shapiro and Wilk's test. Its p-value holds up to 5,000 cases, so more are thinned evenly."""
-    step = len(z) // 5000 + 1
-    if stats.shapiro(np.sort(z)[step // 2 :: step]).pvalue >= limits.SHAPE:
-        return Finding(False, "No skew or unusual tails show.")
-
-    spec, skew, kurtosis = peak.spec, stats.skew(z), stats.kurtosis(z)
-    low, middle, high = np.quantile(z, [0.1, 0.5, 0.9])
-    lopsided = (high + low - 2 * middle) / (high - low + 1e-300)  # one far case cannot sway this
-    if abs(skew) > 0.3 and lopsided * np.sign(skew) > 0.1:
-        finding = f"The residuals are skewed to the {'right' if skew > 0 else 'left'}."
-        advice = "Try another family, or another scale for the outcome."
-        if skew > 0 and spec.y.min() > 0:
-            advice = remedy(spec, "skew", advice)
-        return Finding(True, finding, advice)
-    if kurtosis > 0:
-        otherwise = "Look for a missed group, or try another scale for the outcome."
-        advice = remedy(spec, "tails", otherwise)
-        return Finding(True, "The residuals have heavier tails than the model allows.", advice)
-    return Finding(
-        True,
-        "The residuals have lighter tails than the model allows, or lie in clumps.",
-        "Look for a missed group, or for an outcome with bounds or few values.",
-    )
+    return check_scatter(peak)
 
 
 def _same_slopes(peak: Peak) -> Finding:

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import linalg
 
 from glmlib.design import Rows
+from glmlib.errors import GLMError
 from glmlib.frequentist.maximum import Start, highest
 from glmlib.likelihood import NUDGE
 from glmlib.parameters import Params
@@ -22,6 +24,18 @@ class Peak:
         self.likelihood, self.summit = highest(spec, starts)
         self.eta, self.params = self._at(self.summit.point)
         self.n, self.k = spec.n, self.likelihood.n_coefficients
+
+    @cached_property
+    def predictors(self) -> dict[str, np.ndarray]:
+        """Each predictor by itself: one centred column for a number, or indicators for levels."""
+        table, coded = self.spec.table, {}
+        for name in self.spec.design.predictors:
+            if self.spec.design.levels_of(name) is None:
+                columns = table[[name]].to_numpy(dtype=float)
+            else:
+                columns = pd.get_dummies(table[name], drop_first=True).to_numpy(dtype=float)
+            coded[name] = columns - columns.mean(axis=0)
+        return coded
 
     def new_part(self, columns: np.ndarray) -> np.ndarray:
         """What these columns can make and the model's own cannot, as uncorrelated columns."""
@@ -46,14 +60,20 @@ class Peak:
         return Peak(larger, [(beta, free)])
 
     def without(self, cases: np.ndarray) -> "Peak | None":
-        """The model refitted without some cases, unless a coefficient or a level needs them."""
+        """The model refitted without some cases, unless it cannot be fitted without them."""
         spec, kept = self.spec, np.delete(np.arange(self.n), cases)
         lost_a_level = len(np.unique(spec.y[kept])) < len(spec.levels)
         if lost_a_level or np.linalg.matrix_rank(spec.standard_rows.X[kept]) < len(spec.terms):
             return None
         rows = Rows(*(part[kept] for part in spec.rows))
         fewer = replace(spec, positions=spec.positions[kept], y=spec.y[kept], rows=rows)
-        return Peak(fewer.with_columns(rows.X, spec.terms))
+        fewer = fewer.with_columns(rows.X, spec.terms)
+        if not spec.levels:
+            try:
+                spec.family.read_outcome(pd.Series(fewer.y), fewer.standard_rows)
+            except GLMError:  # the other cases are fitted perfectly
+                return None
+        return Peak(fewer)
 
     def loglik(self, eta: np.ndarray, params: Params) -> np.ndarray:
         """Each case's log-likelihood."""
@@ -73,19 +93,38 @@ class Peak:
 
         The last rows belong to the last coefficients, with the earlier ones allowed for.
         """
-        up, down = self._nudged_loglik
+        up, down = self._nudged(self.loglik, self.k)
         return (up - down) / (2 * NUDGE)
 
     @cached_property
     def leverage(self) -> np.ndarray:
-        """Each case's share of the likelihood's curvature. In least squares, its hat value."""
-        up, down = self._nudged_loglik
-        bend = 2 * self.loglik(self.eta, self.params) - up - down
-        return np.clip(bend.sum(axis=0) / NUDGE**2, 0, 0.999)
+        """Each case's part of the information. In least squares, its hat value."""
+        if self.spec.levels:
+            up, down = self._nudged(self.loglik, self.k)
+            bend = 2 * self.loglik(self.eta, self.params) - up - down
+            parts = bend.sum(axis=0) / NUDGE**2
+        else:
+            weighted = self.spec.standard_rows.X * np.sqrt(self._information())[:, None]
+            directions, _ = np.linalg.qr(weighted)
+            parts = np.sum(directions**2, axis=1)
+        return np.clip(parts, 0, 0.999)
 
-    @cached_property
-    def _nudged_loglik(self) -> tuple[np.ndarray, np.ndarray]:
-        return self._nudged(self.loglik, self.k)
+    def _information(self) -> np.ndarray:
+        """How sharply each case's log-likelihood would bend in eta, at its expected outcome.
+
+        At the observed one, a large gamma outcome would count twice: as residual and as leverage.
+        """
+        family, rows = self.spec.family, self.spec.rows
+        expected = family.mean(self.eta, self.params) * rows.trials
+        if not family.continuous:
+            # A zero stays, since it tells next to nothing where there are extra zeros.
+            expected = np.where(self.spec.y == 0, 0, np.ceil(expected))
+        _, scale = family.eta_scale(self.spec.y, rows)
+        down, middle, up = (
+            family.loglik(expected, self.eta + step * scale, self.params, rows.trials)
+            for step in (-0.01, 0, 0.01)
+        )
+        return np.fmax(2 * middle - up - down, 1e-300)
 
     def _nudged(self, quantity: Callable[..., np.ndarray], m: int) -> tuple[np.ndarray, np.ndarray]:
         """The quantity after small steps up and down in the point's first m entries."""

@@ -35,19 +35,23 @@ def random_positions(seed: Any, size: Any) -> np.ndarray:
     return np.random.default_rng(seed).spawn(2)[1].uniform(size=size)  # simulate() has the first
 
 
-def normal_scores(spec: Spec, eta: np.ndarray, params: Params, position: Any) -> np.ndarray:
+def normal_scores(
+    spec: Spec, eta: np.ndarray, params: Params, position: Any, rounding: Any = 0
+) -> np.ndarray:
     """The z that has as much of a normal curve below it as y has of its own distribution.
 
     A whole number takes up a stretch of probability. `position`, from 0 to 1, picks a point in it.
+    So does a measurement that may have been rounded up or down by as much as `rounding`.
     """
     y, trials = spec.y, spec.rows.trials
     distribution = spec.family.distribution(eta, params, trials)
     if spec.family.continuous:
-        below, above = distribution.cdf(y), distribution.sf(y)
+        below, above = distribution.cdf(y - rounding), distribution.sf(y + rounding)
+        stretch = np.where(rounding > 0, np.maximum(1 - below - above, 0), 0)
     else:
         stretch = np.exp(spec.family.loglik(y, eta, params, trials))
-        below = distribution.cdf(y - 1) + position * stretch
-        above = np.maximum(distribution.sf(y), 0) + (1 - position) * stretch
+        below, above = distribution.cdf(y - 1), np.maximum(distribution.sf(y), 0)
+    below, above = below + position * stretch, above + (1 - position) * stretch
 
     # 1 - 1e-20 rounds to 1, so we work from whichever tail is smaller.
     z = special.ndtri(np.clip(np.minimum(below, above), SMALLEST_TAIL, 0.5))

@@ -6,12 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from glmlib.spec import Spec
-
 WIDTH = 88
 COLUMNS = ["suspect", "finding", "advice"]
-
-OR_SANDWICH = ", or sandwich standard errors"
 
 
 class Finding(NamedTuple):
@@ -31,12 +27,9 @@ class Finding(NamedTuple):
 type Findings = dict[str, Finding]  # by the name of the check
 
 
-def remedy(spec: Spec, fault: str, otherwise: str, or_else: str = "") -> str:
-    """The advice to try the families that this one names for the fault, if it names any."""
-    names = spec.family.remedies.get(fault)
-    if not names:
-        return otherwise
-    return f"Try family={' or '.join(map(repr, names))}{or_else}."
+def lower_first(sentence: str) -> str:
+    """A sentence, ready to follow a comma."""
+    return sentence[0].lower() + sentence[1:]
 
 
 class Report(pd.DataFrame):

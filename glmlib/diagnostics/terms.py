@@ -1,15 +1,18 @@
 """Does the linear predictor miss something? We add it, refit, and see what that gains."""
 
+import ast
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import stats
 
+from glmlib.design.matrix import Block
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.peak import Peak
+from glmlib.diagnostics.remedies import is_logarithm, link_remedy
 from glmlib.diagnostics.report import Finding, Findings
+from glmlib.diagnostics.scatter import trend_in_size, unrounded_scores
 from glmlib.spec import Spec
 
 MOST_PAIRED = 10  # predictors, which make 45 pairs
@@ -28,9 +31,10 @@ def check_terms(peak: Peak) -> tuple[Findings, Peak]:
     """The findings, and the model with all that it missed.
 
     One missed term makes others look needed. So we add the clearest, and test the rest again.
+    One that has already passed its strict limit is then dropped only if no hint of it remains.
     """
-    curves = _shared(peak, _curves(peak.spec))
-    interactions = _shared(peak, _interactions(peak.spec))
+    curves = _shared(peak, _curves(peak))
+    interactions = _shared(peak, _interactions(peak))
     link = _shared(peak, _link(peak))
 
     findings = {curve.check: Finding(False, "No missed curve shows.") for curve in curves}
@@ -43,14 +47,21 @@ def check_terms(peak: Peak) -> tuple[Findings, Peak]:
 
     for waiting in (curves + interactions, link):
         while waiting:
-            ratios = [p_of_adding(peak, each.columns) / each.limit for each in waiting]
-            clearest = waiting[int(np.argmin(ratios))]
-            if min(ratios) >= 1:
+            p = np.array([p_of_adding(peak, each.columns) for each in waiting])
+            ratios = p / [each.limit for each in waiting]
+            if ratios.min() >= 1:
                 break
+            clearest = waiting[ratios.argmin()]
             if not findings[clearest.check].suspect:
                 findings[clearest.check] = clearest.alarm
             peak = peak.with_columns(peak.new_part(clearest.columns))
-            waiting = [each for each in waiting if each is not clearest]
+            waiting = [
+                each._replace(limit=limits.HINT) if ratio < 1 else each
+                for each, ratio in zip(waiting, ratios, strict=True)
+                if each is not clearest
+            ]
+    if link and findings["link"].suspect:
+        findings["link"] = findings["link"]._replace(advice=link_remedy(peak.spec))
     return findings, peak
 
 
@@ -68,6 +79,10 @@ def p_of_adding(peak: Peak, columns: np.ndarray) -> float:
     # The statistic runs high in small samples. This factor all but turns it into the F test.
     statistic *= (peak.n - len(peak.spec.terms) - columns.shape[1] / 2 - 1) / peak.n
 
+    p = float(stats.chi2.sf(statistic, df))
+    if p >= limits.HINT or _has_even_normal_noise(larger):
+        return p  # it raises no alarm anyway, or it is exact
+
     # Sandwich variances, as multiples of the model's own. Without them, overdispersion or an
     # uneven spread would pass for a missed term.
     inflation = np.sum(larger.pulls**2 / (1 - larger.leverage), axis=1)
@@ -75,29 +90,50 @@ def p_of_adding(peak: Peak, columns: np.ndarray) -> float:
     return float(stats.chi2.sf(statistic, df))
 
 
-def coded_predictors(spec: Spec) -> dict[str, np.ndarray]:
-    """Each predictor by itself: one centred column for a number, or indicators for its levels."""
-    table, coded = spec.table, {}
-    for name in spec.design.predictors:
-        if spec.design.levels_of(name) is None:
-            columns = table[[name]].to_numpy(dtype=float)
-        else:
-            columns = pd.get_dummies(table[name], drop_first=True).to_numpy(dtype=float)
-        coded[name] = columns - columns.mean(axis=0)
-    return coded
+def _has_even_normal_noise(peak: Peak) -> bool:
+    if not peak.spec.family.normal_errors:
+        return False
+    return trend_in_size(peak, unrounded_scores(peak)).p > limits.HINT
 
 
-def _curves(spec: Spec) -> list[Addition]:
-    additions = []
-    for name, x in coded_predictors(spec).items():
+def _curves(peak: Peak) -> list[Addition]:
+    spec, additions = peak.spec, []
+    for name, x in peak.predictors.items():
         if spec.design.levels_of(name) is None and len(np.unique(x)) > 2:
-            written = name if name.isidentifier() else f"`{name}`"
-            advice = f"Try a log, a square, or a spline such as bs({written}, df=4)."
-            if len(np.unique(x)) <= 5:
-                advice = f"Try a square, or give each value its own level with C({written})."
-            alarm = Finding(True, f"The data bend away from the model along {name}.", advice)
+            finding = f"The data bend away from the model along {name}."
+            alarm = Finding(True, finding, _curve_advice(spec, name))
             additions.append(Addition(f"curve in {name}", _spline(x[:, 0]), limits.CURVES, alarm))
     return additions
+
+
+def _curve_advice(spec: Spec, name: str) -> str:
+    """Only curves that the predictor allows, and that go beyond what the formula has."""
+    x = spec.table[name]
+    written = name if name.isidentifier() else f"`{name}`"
+    own = [block for block in spec.design.blocks if _predictors_in(spec, block) == {name}]
+    columns = sum(len(block.columns) for block in own)
+    is_plain = all(block.name in (name, written) for block in own)
+
+    df = max(4, columns + 2)
+    if x.nunique() <= df + 1:
+        levels = f"give each value its own level with C({written})."
+        return f"Try a square, or {levels}" if is_plain else f"Instead, {levels}"
+    spline = f"a spline such as bs({written}, df={df})"
+    if not is_plain:
+        return f"Try {spline} instead."
+    if x.min() > 0 and not is_logarithm(name):
+        return f"Try log({written}), a square, or {spline}."
+    return f"Try a square, or {spline}."
+
+
+def _predictors_in(spec: Spec, block: Block) -> set[str]:
+    """The predictors from which a term of the formula is made."""
+    formula = spec.design.formula
+    names = set()
+    for text, tree in formula.factors.items():
+        if formula.names.restore(text) in block.factors:
+            names |= {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    return names & set(formula.predictors)
 
 
 def _spline(x: np.ndarray) -> np.ndarray:
@@ -109,9 +145,12 @@ def _spline(x: np.ndarray) -> np.ndarray:
     return np.column_stack([x, pieces[:, :-1] - pieces[:, -1:]])
 
 
-def _interactions(spec: Spec) -> list[Addition]:
-    coded, additions = coded_predictors(spec), []
+def _interactions(peak: Peak) -> list[Addition]:
+    spec, coded, additions = peak.spec, peak.predictors, []
+    terms = [_predictors_in(spec, block) for block in spec.design.blocks]
     for a, b in combinations(list(coded)[:MOST_PAIRED], 2):
+        if any({a, b} <= term for term in terms):
+            continue  # the formula has their interaction, perhaps of a log or a spline
         if coded[a].shape[1] * coded[b].shape[1] > min(spec.n / 4, 100):
             continue  # too many combinations of levels to learn anything about them
         products = (coded[a][:, :, None] * coded[b][:, None, :]).reshape(spec.n, -1)
@@ -130,11 +169,7 @@ def _link(peak: Peak) -> list[Addition]:
     if spec.eta_labels or len(spec.design.predictors) < 2:
         return []  # with one predictor, a wrong link is a curve in it
     eta = peak.eta - spec.rows.offset
-    alarm = Finding(
-        True,
-        "The data bend away from the model along the prediction.",
-        "Try another link, another scale for the outcome, or interactions.",
-    )
+    alarm = Finding(True, "The data bend away from the model along the prediction.")
     return [Addition("link", (eta[:, None] - eta.mean()) ** 2, limits.LINK, alarm)]
 
 

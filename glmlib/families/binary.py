@@ -83,7 +83,7 @@ class Binomial(Bernoulli):
     name = "binomial"
     likelihood = "Binomial(trials, mu)"
     pymc = "pm.Binomial(n=trials, p=mu)"
-    remedies = {"overdispersion": ["beta_binomial"]}
+    remedies = {"overdispersion": ["beta_binomial"], "tails": ["beta_binomial"]}
     size_argument = "trials"
 
     def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:

@@ -40,6 +40,7 @@ class Poisson(Counts):
     pymc = "pm.Poisson(mu=mu)"
     remedies = {
         "overdispersion": ["negative_binomial"],
+        "tails": ["negative_binomial"],
         "zeros": ["zero_inflated_poisson", "zero_inflated_negative_binomial"],
     }
 

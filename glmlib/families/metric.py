@@ -44,7 +44,12 @@ class Gaussian(Metric):
     name = "gaussian"
     likelihood = "Normal(mu, sigma)"
     pymc = "pm.Normal(mu=mu, sigma=sigma)"
-    remedies = {"skew": ["gamma", "lognormal"], "tails": ["student_t"]}
+    remedies = {
+        "skew": ["gamma", "lognormal"],
+        "spread": ["gamma", "lognormal"],
+        "link": ["gamma", "lognormal"],
+        "tails": ["student_t"],
+    }
     normal_errors = True
 
     def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
@@ -99,7 +104,7 @@ class StudentT(Metric):
     likelihood = "StudentT(nu, mu, sigma)"
     pymc = "pm.StudentT(nu=nu, mu=mu, sigma=sigma)"
     fickle_peak = True
-    remedies = {"skew": ["gamma", "lognormal"]}
+    remedies = Gaussian.remedies | {"tails": []}
 
     def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
         nu = Parameter(

@@ -23,7 +23,7 @@ class LogNormal(Gaussian):
     links = {"log": LOG}
     likelihood = "LogNormal(eta, sigma), with median mu and mean mu * exp(sigma**2 / 2)"
     pymc = "pm.LogNormal(mu=eta, sigma=sigma)"
-    remedies = {"skew": ["gamma"]}
+    remedies = {"skew": ["gamma", "gaussian"], "spread": ["gaussian"], "tails": ["gamma"]}
 
     def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
         return _above_zero(outcome, rows), []
@@ -62,7 +62,7 @@ class Gamma(Family):
     links = {"log": LOG}
     likelihood = "Gamma(mu, shape), with variance mu**2 / shape"
     pymc = "pm.Gamma(alpha=shape, beta=shape / mu)"
-    remedies = {"skew": ["lognormal"]}
+    remedies = {"skew": ["lognormal", "gaussian"], "spread": ["gaussian"], "tails": ["lognormal"]}
     continuous = True
 
     def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:

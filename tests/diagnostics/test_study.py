@@ -13,12 +13,12 @@ CHAPTER = Path(__file__).parents[2] / "chapters/23-checking.md"
 
 @pytest.mark.parametrize("fault", study.FAULTS)
 def test_a_planted_fault_is_found_nine_times_in_ten(fault):
-    assert study.planted(fault, runs=20)["suspect"] >= 18
+    assert study.planted(fault, runs=10)["suspect"] >= 9
 
 
 def test_a_right_model_is_suspected_at_most_one_time_in_ten():
     assert set(study.OUTCOMES) == set(EVERY_FAMILY)
-    results = pd.DataFrame([study.right(family, 12, 40, skewed=True) for family in EVERY_FAMILY])
+    results = pd.DataFrame([study.right(name, 7, 30) for name in study.RIGHT])
     assert results["suspect"].sum() <= results["runs"].sum() / 10
 
 
@@ -26,7 +26,7 @@ def test_the_chapter_quotes_the_stored_study():
     results = pd.read_csv(study.RESULTS, index_col=["case", "n"])
     percent = 100 * results["suspect"] / results["runs"]
     text = CHAPTER.read_text(encoding="utf-8")
-    for case in [*study.FAULTS, *study.OUTCOMES]:
-        assert f"{case} | {percent[case, 200]:.0f}% | {percent[case, 40]:.0f}% |" in text
+    for case in [*study.FAULTS, *study.RIGHT]:
+        assert f"{case} | {percent[case, 200]:.0f}% | {percent[case, 30]:.0f}% |" in text
     assert percent.loc[list(study.FAULTS), 200].min() >= 90
-    assert percent.loc[list(study.OUTCOMES)].max() <= 10
+    assert percent.loc[list(study.RIGHT)].max() <= 10

@@ -2,11 +2,12 @@
 
     python -m tools.studies.diagnose
 
-takes about three minutes, and writes diagnose.csv, which chapter 23 quotes.
+takes about five minutes, and writes diagnose.csv, which chapter 23 quotes.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from scipy import special
 from glmlib import GLM, GLMError
 
 RESULTS = Path(__file__).with_suffix(".csv")
+SIZES = (200, 30)
 
 type Outcome = Callable[[np.random.Generator, np.ndarray], np.ndarray]  # from rng and eta
 
@@ -27,12 +29,20 @@ def _wide_counts(rng: np.random.Generator, eta: np.ndarray) -> np.ndarray:
     return rng.poisson(np.exp(1 + 0.6 * eta) * rng.gamma(4, 1 / 4, len(eta)))  # theta = 4
 
 
-def _with_zeros(counts: Outcome) -> Outcome:
-    return lambda rng, eta: counts(rng, eta) * (rng.uniform(size=len(eta)) > 0.15)
+def _with_zeros(counts: Outcome, proportion: float = 0.15) -> Outcome:
+    return lambda rng, eta: counts(rng, eta) * (rng.uniform(size=len(eta)) > proportion)
 
 
-def _shares(rng: np.random.Generator, eta: np.ndarray) -> np.ndarray:
+def _proportions(rng: np.random.Generator, eta: np.ndarray) -> np.ndarray:
     return rng.beta(10 * special.expit(eta), 10 * special.expit(-eta))
+
+
+def _large_wide_counts(rng: np.random.Generator, eta: np.ndarray) -> np.ndarray:
+    return rng.poisson(np.exp(2 + eta) * rng.gamma(2, 1 / 2, len(eta)))
+
+
+def _ratings(rng: np.random.Generator, eta: np.ndarray) -> np.ndarray:
+    return np.clip(np.round(rng.normal(4 + eta, 1.2)), 1, 5)  # a third choose the top
 
 
 def _choices(rng: np.random.Generator, eta: np.ndarray) -> np.ndarray:
@@ -44,10 +54,10 @@ OUTCOMES: dict[str, Outcome] = {
     "student_t": lambda rng, eta: eta + rng.standard_t(4, len(eta)),
     "gamma": lambda rng, eta: rng.gamma(3, np.exp(eta) / 3),
     "lognormal": lambda rng, eta: rng.lognormal(eta, 0.6),
-    "beta": _shares,
+    "beta": _proportions,
     "bernoulli": lambda rng, eta: rng.binomial(1, special.expit(eta)),
     "binomial": lambda rng, eta: rng.binomial(10, special.expit(eta)),
-    "beta_binomial": lambda rng, eta: rng.binomial(10, _shares(rng, eta)),
+    "beta_binomial": lambda rng, eta: rng.binomial(10, _proportions(rng, eta)),
     "poisson": _counts,
     "negative_binomial": _wide_counts,
     "zero_inflated_poisson": _with_zeros(_counts),
@@ -56,64 +66,101 @@ OUTCOMES: dict[str, Outcome] = {
     "categorical": _choices,
 }
 
-# Each fault: the family that is fitted, the true outcome, the weight of x squared in eta, and
-# the row that should be suspect.
-FAULTS: dict[str, tuple[str, Outcome, float, str]] = {
-    "curve, Gaussian": ("gaussian", OUTCOMES["gaussian"], 0.3, "curve in x"),
-    "curve, binary": ("bernoulli", OUTCOMES["bernoulli"], 0.9, "curve in x"),
-    "curve, counts": ("poisson", _counts, 0.3, "curve in x"),
-    "overdispersion": ("poisson", _wide_counts, 0, "dispersion"),
-    "15% extra zeros": ("poisson", _with_zeros(_counts), 0, "zeros"),
+# Right models that are hard to judge: the family that is fitted, and the true outcome.
+AWKWARD: dict[str, tuple[str, Outcome]] = {
+    "gaussian, rounded like IQ": (
+        "gaussian",
+        lambda rng, eta: rng.normal(100 + 9 * eta, 15).round(),
+    ),
+    "gaussian, rounded to one SD": ("gaussian", lambda rng, eta: rng.normal(10 + eta).round()),
+    "gaussian, rounded to two SD": ("gaussian", lambda rng, eta: rng.normal(9 + eta, 0.5).round()),
+    "student_t, rounded": (
+        "student_t",
+        lambda rng, eta: (2 * OUTCOMES["student_t"](rng, eta)).round(),
+    ),
+    "gamma, rounded": ("gamma", lambda rng, eta: rng.gamma(8, np.exp(eta + 0.5)).round()),
+    "lognormal, rounded": ("lognormal", lambda rng, eta: rng.lognormal(2 + eta, 0.4).round()),
+    "beta, rounded": ("beta", lambda rng, eta: _proportions(rng, eta / 2).round(2)),
+    "gamma, strongly skewed": ("gamma", lambda rng, eta: rng.gamma(0.5, np.exp(eta))),
+    "zero_inflated_negative_binomial, 35% extra zeros": (
+        "zero_inflated_negative_binomial",
+        _with_zeros(_large_wide_counts, 0.35),
+    ),
+}
+RIGHT = {family: (family, outcome) for family, outcome in OUTCOMES.items()} | AWKWARD
+
+
+class Fault(NamedTuple):
+    """The family that is fitted, the true outcome, and the row that should be suspect."""
+
+    family: str
+    outcome: Outcome
+    row: str
+    bend: float = 0  # the weight of x squared in eta
+    crossing: float = 0  # how much steeper the slope of x is in the second group
+
+
+FAULTS = {
+    "curve, Gaussian": Fault("gaussian", OUTCOMES["gaussian"], "curve in x", bend=0.3),
+    "curve, binary": Fault("bernoulli", OUTCOMES["bernoulli"], "curve in x", bend=0.9),
+    "curve, counts": Fault("poisson", _counts, "curve in x", bend=0.3),
+    "interaction, Gaussian": Fault("gaussian", OUTCOMES["gaussian"], "interactions", crossing=0.7),
+    "overdispersion": Fault("poisson", _wide_counts, "dispersion"),
+    "15% extra zeros": Fault("poisson", _with_zeros(_counts), "zeros"),
+    "ratings as Gaussian": Fault("gaussian", _ratings, "outcome"),
+    "counts as Gaussian": Fault("gaussian", lambda rng, eta: rng.poisson(np.exp(eta)), "outcome"),
 }
 
 
-def suspects(
-    family: str, outcome: Outcome, runs: int, n: int = 200, bend: float = 0, skewed: bool = False
-) -> Iterator[list[str]]:
-    """The suspect rows of `y ~ x + group`, for each simulated data set that has a fit."""
-    rng = np.random.default_rng([n, skewed, *family.encode()])
+def suspects(formula: str, data: dict[str, np.ndarray], family: str) -> set[str] | None:
+    """The suspect rows, or None if the data have no fit."""
     trials = "trials" if family in ("binomial", "beta_binomial") else None
-    for _ in range(runs):
-        x = rng.exponential(size=n) - 1 if skewed else rng.normal(size=n)
-        group = np.arange(n) % 2
-        y = outcome(rng, 0.5 * x + 0.3 * group + bend * (x**2 - 1))
-        data = {"y": y, "x": x, "group": np.array(["a", "b"])[group], "trials": np.full(n, 10)}
-        model = GLM("y ~ x + group", data, family, trials=trials)
-        try:
-            fit = model.max_likelihood()
-        except GLMError:  # separation, say, in a small sample
-            continue
-        report = model.diagnose(fit)
-        yield list(report.index[report["suspect"]])
+    try:
+        model = GLM(formula, pd.DataFrame(data).assign(trials=10), family, trials=trials)
+        fit = model.max_likelihood()
+    except GLMError:  # separation, say, in a small sample
+        return None
+    report = model.diagnose(fit)
+    return set(report.index[report["suspect"]])
 
 
-def planted(fault: str, runs: int, n: int = 200) -> dict[str, float]:
+def planted(name: str, runs: int, n: int = 200) -> dict[str, float]:
     """How many data sets have any suspect row, how many the right one, and how many another."""
-    family, outcome, bend, row = FAULTS[fault]
-    found = list(suspects(family, outcome, runs, n, bend))
+    fault, found = FAULTS[name], []
+    rng = np.random.default_rng([n, 0, *fault.family.encode()])
+    for _ in range(runs):
+        x, second = rng.normal(size=n), np.arange(n) % 2
+        eta = 0.5 * x + 0.3 * second + fault.bend * (x**2 - 1) + fault.crossing * x * second
+        data = {"y": fault.outcome(rng, eta), "x": x, "group": np.array(["a", "b"])[second]}
+        found.append(suspects("y ~ x + group", data, fault.family))
+    fitted = [rows for rows in found if rows is not None]
     return {
-        "runs": len(found),
-        "suspect": sum(bool(rows) for rows in found),
-        "named": sum(row in rows for rows in found),
-        "other": sum(bool(set(rows) - {row}) for rows in found),
+        "runs": len(fitted),
+        "suspect": sum(bool(rows) for rows in fitted),
+        "named": sum(fault.row in rows for rows in fitted),
+        "other": sum(bool(rows - {fault.row}) for rows in fitted),
     }
 
 
-def right(family: str, runs: int, n: int, skewed: bool) -> dict[str, float]:
-    """In how many data sets the right model has any suspect row."""
-    found = list(suspects(family, OUTCOMES[family], runs, n, skewed=skewed))
-    return {"runs": len(found), "suspect": sum(bool(rows) for rows in found)}
+def right(name: str, runs: int, n: int) -> dict[str, float]:
+    """In how many data sets the right model has any suspect row. One predictor is skewed."""
+    (family, outcome), found = RIGHT[name], []
+    rng = np.random.default_rng([n, *name.encode()])
+    for _ in range(runs):
+        x, skewed, level = rng.normal(size=n), rng.exponential(size=n) - 1, np.arange(n) % 3
+        y = outcome(rng, 0.5 * x + 0.3 * skewed + 0.3 * (level == 1))
+        data = {"y": y, "x": x, "skewed": skewed, "group": np.array(["a", "b", "c"])[level]}
+        found.append(suspects("y ~ x + skewed + group", data, family))
+    fitted = [rows for rows in found if rows is not None]
+    return {"runs": len(fitted), "suspect": sum(bool(rows) for rows in fitted)}
 
 
 def main() -> None:
     results = {}
-    for fault in FAULTS:
-        for n in (200, 40):
-            results[fault, n, "normal"] = planted(fault, 100, n)
-    for family in OUTCOMES:
-        results[family, 200, "normal"] = right(family, 150, 200, skewed=False)
-        results[family, 40, "skewed"] = right(family, 150, 40, skewed=True)
-    table = pd.DataFrame(results).T.rename_axis(["case", "n", "x"]).astype("Int64")
+    for n in SIZES:
+        results |= {(name, n): planted(name, 100, n) for name in FAULTS}
+        results |= {(name, n): right(name, 150, n) for name in RIGHT}
+    table = pd.DataFrame(results).T.rename_axis(["case", "n"]).astype("Int64")
     table.to_csv(RESULTS, lineterminator="\n")
     print(table.to_string())
 

@@ -1,0 +1,65 @@
+"""Is an outcome that the family takes for a measurement a choice, a rating or a count?"""
+
+import numpy as np
+from scipy import stats
+
+from glmlib.diagnostics import limits
+from glmlib.diagnostics.peak import Peak
+from glmlib.diagnostics.remedies import is_logarithm
+from glmlib.diagnostics.report import Finding, Findings
+from glmlib.spec import Spec
+
+MOST_RATINGS = 11  # as on a scale from 0 to 10
+FOR_RATINGS = "For ratings, try family='ordinal'."
+FOR_COUNTS = "For counts, try family='poisson' or 'negative_binomial'."
+
+
+def check_outcome(peak: Peak) -> Findings:
+    """Rounding alone does no harm. An end of the scale does, if the model predicts beyond it."""
+    spec, values = peak.spec, np.unique(peak.spec.y)
+    if not spec.family.continuous:
+        return {}
+    if len(values) == 2:
+        finding = "The outcome has only two values."
+        return {"outcome": Finding(True, finding, "Try family='bernoulli'.")}
+
+    distribution = spec.family.distribution(peak.eta, peak.params, spec.rows.trials)
+    if _has_few_values(spec):
+        half_step = np.diff(values).min() / 2
+        beyond = distribution.cdf(values[0] - half_step) + distribution.sf(values[-1] + half_step)
+        finding = f"The outcome has only {len(values)} values"
+        # Under the right model, about one case is expected beyond each end of the sample.
+        if stats.gamma.sf(beyond.sum(), 2) >= limits.OUTCOME:
+            return {"outcome": Finding(False, f"{finding}.", other_kinds(spec))}
+        finding += f", and the model puts {beyond.mean():.0%} of the cases beyond their range."
+        return {"outcome": Finding(True, finding, other_kinds(spec))}
+
+    negative = distribution.cdf(-0.5)
+    if _could_be_counts(spec) and negative.mean() >= 0.01:
+        suspect = stats.poisson.pmf(0, negative.sum()) < limits.OUTCOME
+        finding = (
+            "The outcome holds whole numbers from 0 upwards, and the model puts "
+            f"{negative.mean():.0%} of the cases below 0."
+        )
+        return {"outcome": Finding(suspect, finding, FOR_COUNTS)}
+    return {}
+
+
+def other_kinds(spec: Spec) -> str:
+    """The families for ratings and for counts, as far as the outcome's values allow either."""
+    advice = []
+    if _has_few_values(spec):
+        advice.append(FOR_RATINGS)
+    if _could_be_counts(spec):
+        advice.append(FOR_COUNTS)
+    return " ".join(advice)
+
+
+def _has_few_values(spec: Spec) -> bool:
+    """Any small sample has few values, so each must also occur twice on average."""
+    return len(np.unique(spec.y)) <= min(MOST_RATINGS, spec.n / 2)
+
+
+def _could_be_counts(spec: Spec) -> bool:
+    is_whole = np.all(spec.y == np.round(spec.y))
+    return bool(is_whole and spec.y.min() >= 0) and not is_logarithm(spec.outcome_name)

@@ -1,0 +1,72 @@
+"""Advice on another family or link. Each is tried first, so that the advice leads somewhere."""
+
+import re
+
+import numpy as np
+
+from glmlib.errors import GLMError
+from glmlib.families import Family, family_called
+from glmlib.frequentist.maximum import highest_loglik
+from glmlib.parameters import POSITIVE
+from glmlib.spec import Spec, describe
+
+OR_SANDWICH = ", or sandwich standard errors"
+LAST_RESORT = "Look for a missed predictor, or use sandwich standard errors."
+CLEARLY_BETTER = 2  # points of AIC
+
+
+def remedy(spec: Spec, fault: str, otherwise: str, or_else: str = "") -> str:
+    """The advice to try those of the family's remedies for this fault that fit better."""
+    rivals = [family_called(name) for name in spec.family.remedies.get(fault, [])]
+    if is_logarithm(spec.outcome_name):
+        rivals = [rival for rival in rivals if not _takes_a_logarithm(rival)]
+    better = _better(spec, rivals)
+    if not better:
+        return otherwise
+    names = " or ".join(repr(rival.name) for rival in better)
+    chose_a_link = spec.family.link_name != next(iter(spec.family.links))
+    link = f" with link={better[0].link_name!r}" if chose_a_link else ""
+    return f"Try family={names}{link}{or_else}."
+
+
+def link_remedy(spec: Spec) -> str:
+    """Another link of this family, or a family with another link, if one fits better."""
+    others = [name for name in spec.family.links if name != spec.family.link_name]
+    better = _better(spec, [family_called(spec.family.name, name) for name in others])
+    if better:
+        return f"Try link={better[0].link_name!r}, or interactions."
+    otherwise = "Try interactions, or curves in the predictors."
+    return remedy(spec, "link", otherwise, ", or interactions")
+
+
+def is_logarithm(name: str) -> bool:
+    """Does this expression take a logarithm, or does this column's name say that it holds one?
+
+    >>> [is_logarithm(name) for name in ["log10(rt + 1)", "log_rt", "logins"]]
+    [True, True, False]
+    """
+    return bool(re.search(r"(?<![A-Za-z])([Ll]og|LOG|[Ll]n)(?![a-z])", name))
+
+
+def _takes_a_logarithm(family: Family) -> bool:
+    return family.continuous and family.link.support is POSITIVE
+
+
+def _better(spec: Spec, rivals: list[Family]) -> list[Family]:
+    """Those that lower the AIC, best first. It falls at each step, so no advice leads back."""
+    if not rivals:
+        return []
+    to_beat = _aic(spec, spec.family) - CLEARLY_BETTER
+    aic = {rival: _aic(spec, rival) for rival in rivals}
+    return [rival for rival in sorted(aic, key=aic.__getitem__) if aic[rival] < to_beat]
+
+
+def _aic(spec: Spec, family: Family) -> float:
+    """Of the reader's own formula and rows under this family. Infinite if it refuses them."""
+    try:
+        model = describe(spec.formula, spec.design, family)
+        loglik = highest_loglik(model)
+    except GLMError:
+        return np.inf
+    count = np.prod(model.beta_shape) + sum(parameter.size for parameter in model.parameters)
+    return 2 * count - 2 * loglik
