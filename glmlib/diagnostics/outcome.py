@@ -5,11 +5,12 @@ from scipy import stats
 
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.peak import Peak
-from glmlib.diagnostics.remedies import is_logarithm
-from glmlib.diagnostics.report import Finding, Findings
+from glmlib.diagnostics.remedies import is_logarithm, remedy
+from glmlib.diagnostics.report import Finding, Findings, lower_first
 from glmlib.spec import Spec
 
 MOST_RATINGS = 11  # as on a scale from 0 to 10
+SMALL_COUNT = 10
 FOR_RATINGS = "For ratings, try family='ordinal'."
 FOR_COUNTS = "For counts, try family='poisson' or 'negative_binomial'."
 
@@ -38,10 +39,14 @@ def check_outcome(peak: Peak) -> Findings:
     if _could_be_counts(spec) and negative.mean() >= 0.01:
         suspect = stats.poisson.pmf(0, negative.sum()) < limits.OUTCOME
         finding = (
-            "The outcome holds whole numbers from 0 upwards, and the model puts "
+            "The outcome is a whole number that is never negative, and the model puts "
             f"{negative.mean():.0%} of the cases below 0."
         )
-        return {"outcome": Finding(suspect, finding, FOR_COUNTS)}
+        for_amounts = remedy(spec, "skew", "")
+        advice = FOR_COUNTS
+        if for_amounts:
+            advice += f" For amounts, {lower_first(for_amounts)}"
+        return {"outcome": Finding(suspect, finding, advice)}
     return {}
 
 
@@ -61,5 +66,7 @@ def _has_few_values(spec: Spec) -> bool:
 
 
 def _could_be_counts(spec: Spec) -> bool:
+    """Counts that are all large can be taken for measurements, as whole milliseconds are."""
+    comes_near_zero = 0 <= spec.y.min() <= SMALL_COUNT
     is_whole = np.all(spec.y == np.round(spec.y))
-    return bool(is_whole and spec.y.min() >= 0) and not is_logarithm(spec.outcome_name)
+    return bool(is_whole and comes_near_zero) and not is_logarithm(spec.outcome_name)

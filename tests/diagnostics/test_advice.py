@@ -111,6 +111,11 @@ def test_whole_numbers_far_from_zero_are_not_taken_for_counts():
     assert "outcome" not in report_of("y ~ x", iq).index
 
 
+def test_a_skewed_amount_in_whole_numbers_is_still_told_of_the_gamma():
+    minutes = with_x(lambda r, x: np.ceil(r.gamma(1.5, 20 * np.exp(x))))
+    assert "gamma" in advised(report_of("y ~ x", minutes).query("suspect"))
+
+
 def test_rounding_is_no_fault_in_any_order_of_the_rows():
     rng = np.random.default_rng(0)
     data = pd.DataFrame({"group": ["a", "b"] * 200, "y": rng.normal([20, 20.5] * 200).round()})

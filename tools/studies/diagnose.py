@@ -16,7 +16,7 @@ from scipy import special
 from glmlib import GLM, GLMError
 
 RESULTS = Path(__file__).with_suffix(".csv")
-SIZES = (200, 30)
+RUNS = {200: 100, 30: 150}  # for each number of cases, the data sets of each right model
 
 type Outcome = Callable[[np.random.Generator, np.ndarray], np.ndarray]  # from rng and eta
 
@@ -156,10 +156,10 @@ def right(name: str, runs: int, n: int) -> dict[str, float]:
 
 
 def main() -> None:
-    results = {}
-    for n in SIZES:
+    results: dict[tuple[str, int], dict[str, float]] = {}
+    for n, runs in RUNS.items():
         results |= {(name, n): planted(name, 100, n) for name in FAULTS}
-        results |= {(name, n): right(name, 150, n) for name in RIGHT}
+        results |= {(name, n): right(name, runs, n) for name in RIGHT}
     table = pd.DataFrame(results).T.rename_axis(["case", "n"]).astype("Int64")
     table.to_csv(RESULTS, lineterminator="\n")
     print(table.to_string())
