@@ -132,7 +132,8 @@ def test_a_degenerate_outcome_gets_a_report_wherever_it_gets_a_fit(y):
         trials = "size" if family in ("binomial", "beta_binomial") else None
         try:
             model = GLM("y ~ x", data, family, trials=trials)
-            fit = model.max_likelihood()
+            with np.errstate(all="ignore"):  # the fit is not on trial here
+                fit = model.max_likelihood()
         except GLMError:
             continue
         reports.append(str(model.diagnose(fit)))
