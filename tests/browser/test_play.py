@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
@@ -106,7 +107,7 @@ def coding(cell_mean):
 
 def odds(at):
     fit = smf.logit("vote ~ selfLR", datasets.anes96()).fit(disp=False)
-    here, after = fit.predict({"selfLR": [at, at + 1]})
+    here, after = fit.predict(pd.DataFrame({"selfLR": [at, at + 1]}))
     both_odds = [here / (1 - here), after / (1 - after)]
     return [here, after, after - here, *both_odds, np.exp(fit.params["selfLR"])]
 
