@@ -75,7 +75,7 @@ def in_grams(weights: pd.Series) -> pd.Series:
     return weights.mask(weights < 10, weights * 1000)
 
 
-def aic_gap(small_rows_dropped: bool, large_rows_dropped: bool) -> float:
+def aic_difference(small_rows_dropped: bool, large_rows_dropped: bool) -> float:
     def aic(predictors: str, dropped: bool) -> float:
         data = datasets.murder_rates().drop(index=[1, 7, 19] if dropped else [])
         return GLM(f"murder_rate ~ {predictors}", data).max_likelihood().aic
@@ -109,7 +109,7 @@ EXERCISES = [
             "c",
             why_not={
                 "a": "a Poisson count has no upper limit. Has this one?",
-                "b": "this trusts a small tray as much as a large one, and allows shares above 1.",
+                "b": "this trusts a small tray as much as a large one, and can predict above 1.",
                 "d": "that needs a yes or a no in each row. What is one row here?",
             },
         ),
@@ -153,13 +153,13 @@ EXERCISES = [
     Exercise(
         id="20.4",
         answer=Number(
-            lambda: aic_gap(True, True),
+            lambda: aic_difference(True, True),
             mistakes={
                 "That is the colleague's figure. How many cities does each model use?": lambda: (
-                    aic_gap(False, True)
+                    aic_difference(False, True)
                 ),
-                "That uses the three values that are missing. Work from `gappy`.": lambda: aic_gap(
-                    False, False
+                "That uses the three values that are missing. Work from `gappy`.": lambda: (
+                    aic_difference(False, False)
                 ),
             },
             within=0.1,  # room for subtracting two rounded AICs
@@ -173,13 +173,13 @@ EXERCISES = [
         id="20.5",
         answer=Open(
             [
-                "The gaps depend on the outcome: dropping them removes zeros, so the rates come "
-                "out too high.",
+                "Missingness depends on the outcome: dropping those rows removes zeros, so the "
+                "rates come out too high.",
                 "Orchards without a strip have more zeros, so their rate is raised more, and the "
                 "ratio is pulled towards 1.",
-                "Filling every gap with 0 is wrong too, since a visit that was rained off counted "
-                "nothing.",
-                "Find out which gap is which. Where that fails, analyse the data both ways and "
+                "Filling every empty cell with 0 is wrong too, since a visit that was rained off "
+                "counted nothing.",
+                "Find out which cell is which. Where that fails, analyse the data both ways and "
                 "report both.",
             ]
         ),
@@ -222,7 +222,7 @@ EXERCISES = [
             "Start with `read_table(seed_file)`, and run `three_checks`. Each of the three finds "
             "something.",
             "The outcome is a yes or a no in each row. Write a plan, with `file=seed_file`, and "
-            "run the template. Its `fit` is the answer.",
+            "run the template. The fit of step 5 is the answer.",
         ],
     ),
 ]

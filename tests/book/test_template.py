@@ -1,23 +1,29 @@
 """Chapter 20 is a template: with its plan replaced, the cells below must analyse any file."""
 
+import re
+from contextlib import suppress
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 
-from glmlib import GLM, GLMError
+from glmlib import GLM
 from glmlib.exercises import check
 from glmlib.exercises.chapter20 import sowing_sheet
+from glmlib.priors import Normal
 from tests.cases import EVERY_FAMILY, SIZES, model_of, simulated
 from tools.notebooks.exercises import before_exercises
+from tools.notebooks.numbers import words
 from tools.notebooks.twins import read_source
 from tools.pages import CHAPTERS
 
-CELLS = [
-    cell.source
+CODE = [
+    cell
     for cell in before_exercises(read_source(CHAPTERS / "20-your-own-data.md"))
     if cell.cell_type == "code" and "glmlib.exercises" not in cell.source
 ]
+CELLS = [cell.source for cell in CODE]
 [PLAN] = [place for place, source in enumerate(CELLS) if source.startswith("plan = Plan(")]
 ABOVE, BELOW = CELLS[:PLAN], CELLS[PLAN + 1 :]
 
@@ -47,7 +53,7 @@ def analyse(notebook, tmp_path):
         notebook["plan"] = notebook["Plan"](str(tmp_path / "mine.csv"), formula, family, **entries)
         for source in BELOW:
             exec(source, notebook)
-        return notebook
+        return notebook["run"]
 
     return run
 
@@ -58,14 +64,16 @@ def test_every_family_gets_from_its_file_to_a_report(analyse, family):
     found = analyse(simulated(family), "y ~ x + group", family, options=options)
 
     direct = model_of(family).max_likelihood()
-    np.testing.assert_allclose(found["fit"].coef, direct.coef, atol=1e-6)
-    effects, posterior = found["effects"], found["answers"]["posterior"]
+    np.testing.assert_allclose(found.fit.coef, direct.coef, atol=1e-6)
+    effects, posterior = found.effects, found.answers["posterior"]
     assert effects["estimate"].iloc[1 if family == "categorical" else -1] > 0  # as simulated
     assert (abs(posterior["estimate"] - effects["estimate"]) < effects["se"]).all()
 
-    report = " ".join(found["report"])
+    report = " ".join(found.report)
     assert "mine.csv had 150 rows" in report and f"{family} family" in report
     assert f"{effects['low'].iloc[0]:.4g} to {effects['high'].iloc[0]:.4g}" in report
+    assert "Scale: difference in the" in found.report[4]
+    assert ("F tests" if family in ("gaussian", "lognormal") else "likelihood-ratio") in report
     assert "nan" not in report and "bees" not in report.lower()
 
 
@@ -75,12 +83,14 @@ def test_a_table_of_ratings_in_words_equals_its_rows_written_out(analyse):
     rows["treated"] = (rows["group"] == "b").astype(int)
     table = rows.value_counts(["treated", "pain"]).reset_index()
     levels = {"pain": words, "treated": [0, 1]}
-    found = analyse(table, "pain ~ treated", "ordinal", options={"weights": "count"}, levels=levels)
+    found = analyse(
+        table, "pain ~ treated", "ordinal", options={"frequencies": "count"}, levels=levels
+    )
 
     written_out = GLM("y ~ treated", rows, "ordinal").max_likelihood()
-    assert found["fit"].loglik == pytest.approx(written_out.loglik)
-    assert list(found["effects"].index) == [("1 - 0", word) for word in words]
-    assert "That left 150 cases" in found["report"][0]
+    assert found.fit.loglik == pytest.approx(written_out.loglik)
+    assert list(found.effects.index) == [("1 - 0", word) for word in words]
+    assert "That left 150 cases" in found.report[0]
 
 
 def test_an_interaction_gives_the_difference_of_means_within_each_level(analyse):
@@ -88,8 +98,8 @@ def test_an_interaction_gives_the_difference_of_means_within_each_level(analyse)
     found = analyse(data, "y ~ site * group", "gaussian", predictor="group", by="site")
 
     means = data.pivot_table("y", "site", "group")
-    np.testing.assert_allclose(found["effects"]["estimate"], means["b"] - means["a"])
-    assert "site:group, F(1, 146)" in found["report"][2]
+    np.testing.assert_allclose(found.effects["estimate"], means["b"] - means["a"])
+    assert "site:group, F(1, 146)" in found.report[2]
 
 
 @pytest.mark.parametrize("fault", ["curve in x", "zeros"])
@@ -100,8 +110,58 @@ def test_a_fault_that_leaves_the_spread_alone_reaches_the_report(analyse, fault)
     data["y"] = counts * (rng.random(300) > (0.15 if fault == "zeros" else 0))
     found = analyse(data, "y ~ x + group", "negative_binomial", options={"exposure": "size"})
 
-    assert found["findings"].loc[fault, "suspect"]
-    assert found["findings"].loc[fault, "finding"] in found["report"][1]
+    assert found.findings.loc[fault, "suspect"]
+    assert found.findings.loc[fault, "finding"] in found.report[1]
+
+
+def test_an_alternative_may_drop_a_column_of_the_question_and_reports_its_checks(analyse):
+    data = simulated("negative_binomial").assign(site=["east", "west"] * 75)
+    alternatives = {
+        "alone": {"formula": "y ~ group"},
+        "Poisson": {"family": "poisson"},
+        "normal": {"family": "gaussian", "exposure": None},
+        "refused": {"family": "gamma"},
+        "another question": {"formula": "y ~ x"},
+    }
+    question = {"by": "site", "at": {"x": 3, "size": 2}, "options": {"exposure": "size"}}
+    found = analyse(
+        data, "y ~ group * site + x", "negative_binomial", alternatives=alternatives, **question
+    )
+
+    alone, poisson, normal, refused, another = found.report[-5:]
+    direct = GLM("y ~ group", data, "negative_binomial", exposure="size")
+    expected = direct.effects(direct.max_likelihood(), "group", at={"size": 2})
+    assert f"group b - a: {expected['estimate'].item():.4g}" in alone
+    assert "Failed check (dispersion)" in poisson and "where size is 2" in poisson
+    assert "site east, group b - a" in normal and "where size is" not in normal
+    assert "no estimate. The gamma family takes no exposure" in refused
+    assert "no estimate" in another and "'group'" in another
+
+
+def test_ratings_with_a_word_among_them_are_numbers_in_every_family(analyse):
+    data = simulated("ordinal").astype({"y": object})
+    data.loc[:4, "y"], data.loc[5:9, "y"] = "don't know", 9
+    recode = {"y": {"don't know": np.nan, 9: np.nan}}
+    alternatives = {"as numbers": {"family": "gaussian"}}
+    found = analyse(data, "y ~ group", "ordinal", recode=recode, alternatives=alternatives)
+
+    means = simulated("ordinal")[10:].groupby("group")["y"].mean()
+    assert found.fit.n == 140 and "probability of each level of y" in found.report[4]
+    assert f"{means['b'] - means['a']:.4g}" in found.report[-1]
+    assert "difference in the mean of y" in found.report[-1]
+
+
+def test_priors_that_fight_the_data_reach_the_report(analyse):
+    priors = {"x": Normal(-3, 0.01)}
+    found = analyse(simulated("gaussian"), "y ~ x + group", "gaussian", priors=priors)
+    assert "Failed check (priors)" in found.report[5]
+
+
+def test_no_figure_below_the_plan_is_described_as_the_orchards():
+    figures = [cell for cell in CODE[PLAN:] if "mystnb" in cell.metadata]
+    assert len(figures) == 3
+    for cell in figures:
+        assert not re.search("orchard|bee|strip|spray", words(cell), re.IGNORECASE)
 
 
 def test_the_plan_in_the_solutions_solves_the_last_exercise(notebook, tmp_path):
@@ -113,7 +173,7 @@ def test_the_plan_in_the_solutions_solves_the_last_exercise(notebook, tmp_path):
     )
     for source in [plan, *BELOW]:
         exec(source, notebook)
-    assert check("20.6", notebook["fit"], version=2)
+    assert check("20.6", notebook["run"].fit, version=2)
 
 
 def test_a_level_that_the_plan_leaves_out_is_named_and_not_dropped(analyse):
@@ -121,15 +181,25 @@ def test_a_level_that_the_plan_leaves_out_is_named_and_not_dropped(analyse):
         analyse(simulated("gaussian"), "y ~ x + group", "gaussian", levels={"group": ["a", "B"]})
 
 
-def test_after_a_file_cannot_be_read_no_cell_goes_on_with_the_orchards(notebook, tmp_path):
+def test_nothing_of_the_orchards_reaches_the_report_of_another_plan(notebook, tmp_path, capsys):
     for source in CELLS[PLAN:]:
         exec(source, notebook)
-    assert "bees.csv" in notebook["report"][0]
+    assert "bees.csv" in capsys.readouterr().out
 
-    notebook["plan"].file = tmp_path / "not there.csv"
-    with pytest.raises(GLMError, match="There is no file"):
-        exec(BELOW[0], notebook)
-    for source in BELOW[1:]:
-        if not source.startswith("if plan.file == practice_file:"):  # these show nothing
-            with pytest.raises((AttributeError, TypeError, GLMError)):
-                exec(source, notebook)
+    mine, Plan = tmp_path / "mine.csv", notebook["Plan"]
+    simulated("gaussian").to_csv(mine, index=False)
+    for plan in [
+        Plan(tmp_path / "not there.csv", "y ~ x", "gaussian"),
+        Plan(mine, "y ~ x", "gaussian", levels={"group": ["a"]}),
+        Plan(mine, "y ~ mistyped", "gaussian"),
+        Plan(mine, "y ~ x + group", "gaussian", predictor="mistyped"),
+        Plan(mine, "y ~ x + group", "gaussian", ratio=True),
+    ]:
+        going_on = notebook | {"plan": plan}
+        with pytest.raises(RuntimeError, match="The plan has changed"):
+            exec(next(source for source in BELOW if "def write_report" in source), going_on)
+        for source in BELOW:
+            with suppress(Exception):  # the reader goes on, whatever the error
+                exec(source, going_on)
+        assert not hasattr(going_on["run"], "report")
+        assert not re.search("Bees|Strip|Data[.]", capsys.readouterr().out)
