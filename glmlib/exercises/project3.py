@@ -115,8 +115,8 @@ EXERCISES = [
         ),
         hints=[
             "With a log link, the exponential of a coefficient is a ratio.",
-            "`model.effects` gives it with `ratio=True`, even if your model has an interaction. "
-            "But if your outcome is a logarithm, ask for the difference, and exponentiate that.",
+            "`model.effects` gives it with `ratio=True`, even if your model has an interaction, "
+            "or its formula takes the logarithm of the outcome.",
         ],
     ),
     Exercise(

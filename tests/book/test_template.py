@@ -72,7 +72,7 @@ def test_every_family_gets_from_its_file_to_a_report(analyse, family):
     report = " ".join(found.report)
     assert "mine.csv had 150 rows" in report and f"{family} family" in report
     assert f"{effects['low'].iloc[0]:.4g} to {effects['high'].iloc[0]:.4g}" in report
-    assert "Scale: difference in the" in found.report[4]
+    assert ", as a slope per unit of x" in found.report[4]
     assert ("F tests" if family in ("gaussian", "lognormal") else "likelihood-ratio") in report
     assert "nan" not in report and "bees" not in report.lower()
 
@@ -148,7 +148,7 @@ def test_ratings_with_a_word_among_them_are_numbers_in_every_family(analyse):
     means = simulated("ordinal")[10:].groupby("group")["y"].mean()
     assert found.fit.n == 140 and "probability of each level of y" in found.report[4]
     assert f"{means['b'] - means['a']:.4g}" in found.report[-1]
-    assert "difference in the mean of y" in found.report[-1]
+    assert "mean of y, as a difference" in found.report[-1]
 
 
 def test_priors_that_fight_the_data_reach_the_report(analyse):
