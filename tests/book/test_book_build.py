@@ -55,7 +55,7 @@ def small_book(tmp_path):
         shutil.copy(ROOT / name, tmp_path / name)
     with (tmp_path / "_config.yml").open("a") as config:
         config.write("    suppress_warnings: [myst.xref_missing]\n")  # links to the other chapters
-    (tmp_path / "chapters/welcome.md").write_text("# Welcome\n\nTo a small book.\n")
+    (tmp_path / "chapters/welcome.md").write_text("# Welcome\n\n[A door](#a-room)\n\n## A room\n")
     (tmp_path / "_toc.yml").write_text(
         f"""
         format: jb-book
@@ -159,6 +159,7 @@ def test_the_pdf_has_all_that_a_reader_needs(small_book):
     text = " ".join(subprocess.check_output(command, encoding="utf-8").split())
     for words in [
         "Where the formula comes from",
+        "A door (page 1)",
         "Hint 2.",
         "σ ≠ β ÷ R²",
         "LAST",

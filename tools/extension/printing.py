@@ -99,7 +99,9 @@ def number_as_on_the_web(app: Any, doctree: Any) -> None:
     first = doctree.next_node(nodes.section)
     first.insert(1, _latex(rf"\bookfront{{{escape(first[0].astext(), 'xelatex')}}}"))
     for heading in list(doctree.findall(RootHeader)):
-        heading.replace_self(_latex(rf"\section*{{{escape(heading.astext(), 'xelatex')}}}"))
+        title = rf"\section*{{{escape(heading.astext(), 'xelatex')}}}"
+        anchor = f"{app.config.root_doc}:{nodes.make_id(heading.astext())}"  # for links to it
+        heading.replace_self(_latex(rf"{title}\phantomsection\label{{\detokenize{{{anchor}}}}}"))
     for page in doctree.findall(addnodes.start_of_file):
         if page["docname"] in app.env.found_docs:
             numbered = app.env.toc_secnumbers.get(page["docname"], {}).get("")
