@@ -1,11 +1,13 @@
 """Answers that are a number, or several."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from glmlib import BayesFactor
 from glmlib.exercises.arrays import as_numbers
@@ -25,6 +27,7 @@ class Target(NamedTuple):
     values: np.ndarray
     margins: np.ndarray
     verdict: Verdict
+    names: Sequence[list[str]] = ()  # for each value, the words by which it may be called
 
     def roundings(self) -> list[list[float]]:
         """Each value to two, three and four significant digits."""
@@ -54,22 +57,26 @@ class Number(Answer):
         mistakes: maps feedback to a function that computes the mistaken answer.
         within: the margin, for each value or for all. It is 0.2% unless given. A sampled answer
             needs four Monte Carlo standard errors or more. Rounding is allowed on top of it.
+        names: for each of several values, the words by which a learner may call it, as in
+            `["low lower", "high upper"]`. Named values may then come in any order.
     """
 
     right: Callable[[], Any]
     mistakes: dict[str, Callable[[], Any]] = field(default_factory=dict)
     within: float | list[float] | None = None
+    names: list[str] = field(default_factory=list)
 
     @cached_property
     def targets(self) -> list[Target]:
         """The right answer, and then the listed mistakes."""
         listed = [self._target(wrong(), mistake(why)) for why, wrong in self.mistakes.items()]
-        return [self._target(self.right(), RIGHT), *listed]
+        names = [words.split() for words in self.names]
+        return [self._target(self.right(), RIGHT)._replace(names=names), *listed]
 
     @cached_property
     def slips(self) -> list[Target]:
         """Mistakes that can happen in any exercise."""
-        values, margins, _ = self.targets[0]
+        values, margins = self.targets[0].values, self.targets[0].margins
         slips = [Target(-values, margins, mistake(SIGN))]
         if len(values) > 1:
             slips.append(Target(values[::-1], margins[::-1], mistake(ORDER)))
@@ -81,12 +88,16 @@ class Number(Answer):
     def wrong_form(self) -> Verdict:
         size = len(self.targets[0].values)
         form = "one number" if size == 1 else f"{size} numbers, in the order that the task names"
-        return unreadable(f"The answer is {form}.")
+        return unreadable(f"The answer is {form}, with no words or labels.")
 
     def judge(self, answer: Any) -> Verdict:
         given = as_numbers(answer.value if isinstance(answer, BayesFactor) else answer)
         if given is None or len(given) != len(self.targets[0].values):
             return self.wrong_form
+        places = self._places(answer, len(given))
+        if places is None:
+            return self.wrong_form
+        given = given[np.argsort(places)]
         found = [target.verdict for target in self.targets if target.matches(given)]
         if RIGHT in found and len(found) > 1:
             return MORE_DIGITS
@@ -95,6 +106,25 @@ class Number(Answer):
 
     def examples(self) -> list[tuple[Any, Verdict]]:
         return [(target.values, target.verdict) for target in self.targets]
+
+    def _places(self, answer: Any, size: int) -> Sequence[int] | None:
+        """For each number as given, its place in the answer. None if the labels leave a doubt."""
+        if isinstance(answer, pd.DataFrame):
+            answer = answer.squeeze()
+        if size == 1 or not isinstance(answer, dict | pd.Series):
+            return range(size)
+        named = [self._place_called(label) for label in answer.keys()]
+        places = [place for place in named if place is not None]
+        if sorted(places) == list(range(size)):
+            return places
+        # A dict's labels are the learner's own. A table's come from a library, and may say nothing.
+        in_order = all(place in (None, i) for i, place in enumerate(named))
+        return range(size) if in_order and isinstance(answer, pd.Series) else None
+
+    def _place_called(self, label: object) -> int | None:
+        words = set(re.findall(r"[^\W_]+", str(label).lower()))
+        places = [i for i, names in enumerate(self.names) if words & set(names.split())]
+        return places[0] if len(places) == 1 else None
 
     def _describe_miss(self, given: np.ndarray) -> Verdict:
         right = self.targets[0]

@@ -14,6 +14,7 @@ from glmlib.exercises.exercise import Verdict
 from glmlib.exercises.numbers import Number
 from glmlib.exercises.words import Choice
 from tests.browser.building import cells_tagged
+from tools.extension.answer_forms import number_form
 
 CHAPTER = "chapters/02-least-squares"
 IDS: dict[str, list[str]] = {}
@@ -44,7 +45,7 @@ def attempts(answer):
         picks = ["".join(pick) for size in sizes for pick in combinations(answer.letters, size)]
         return [(pick, pick) for pick in picks]
     tried = []
-    for values, margins, _ in answer.targets:
+    for values, margins, *_ in answer.targets:
         tried += [values + steps * margins for steps in (0, -0.99, 0.99, -1.01, 1.01, 30)]
         tried += [[float(f"{value:.{digits}g}") for value in values] for digits in range(1, 6)]
         tried += [np.r_[1e9, values[1:]], np.r_[float(f"{values[0]:.1g}"), values[1:]]]
@@ -164,7 +165,7 @@ TYPED = [
             "38,7, 91,3",
             "38.7,91.3",
             "95% CI [38.7, 91.3]",
-            "low=38.7, high=91.3",
+            "from 38.7 ft to 91.3 ft",
             "(np.float64(38.7), np.float64(91.3))",
             "array([38.7, 91.3], dtype=float32)",
         ]
@@ -179,7 +180,56 @@ TYPED = [
         for text in ["sqrt(2)", "25-28.96", "2*3", "p < .05", "1/0", "1.2.3", "0x10", "2^3", "e"]
     ],
     ("1.2.3", [1, 1], None),
+    *[(text, [4], [-3.96]) for text in ["negative 3.96", "Minus 3.96", "NEGATIVE 3.96", "－3.96"]],
+    *[(text, [-4], [3.96]) for text in ["plus 3.96", "+3.96", "3.96 murders per year"]],
+    ("minus 1.2 minus 0.5", [-1, 1], [-1.2, -0.5]),
+    ("1.2 ± 0.5", [1, 1], [1.2, 0.5]),
+    ("5 Percent", [0.05], [0.05]),
+    *[
+        (text, [4], None)
+        for text in [
+            *[
+                "3.96-",
+                "±3.96",
+                "neg 3.96",
+                "not 3.96",
+                "less than 3.96",
+                "3.96 below",
+                "3.96 fewer",
+            ],
+            *["3.96 million", "3.96k", "3.96 squared", "log 3.96", "half of 3.96", "minus -3.96"],
+        ]
+    ],
 ]
+EASY_AND_HARD = Number(lambda: [531, 682], names=["easy", "hard difficult"])
+NAMED = {
+    "right": [
+        *["easy = 531, hard = 682", "hard = 682, easy = 531", "Hard: 682 ms; Easy: 531 ms"],
+        *["682 (hard), 531 (easy)", "682 ms for hard trials and 531 ms for easy trials"],
+        *["{'hard': 682, 'easy': 531}", "median_difficult=682 median_easy=531", "easy = 531, 682"],
+    ],
+    "mistake": ["hard = 531, easy = 682", "531 for hard, 682 for easy", "easy 682 hard 531"],
+    "unreadable": ["h = 531, e = 682", "hard = 531, 682", "531, easy = 682", "easy 531, easy 682"],
+}
+
+
+def test_named_numbers_count_by_their_names(visit):
+    page = visit(CHAPTER, math=False)
+
+    def kinds(key, texts):
+        job = json.dumps([number_form(key), texts], default=np.ndarray.tolist)
+        return [verdict["kind"] for verdict in json.loads(page.evaluate(JUDGE, job))]
+
+    for kind, texts in NAMED.items():
+        assert kinds(EASY_AND_HARD, texts) == [kind] * len(texts)
+    assert kinds(Number(lambda: [531, 682]), ["hard = 531, easy = 682"]) == ["unreadable"]
+    for key in (exercise.answer for exercise in EXERCISES.values()):
+        if isinstance(key, Number) and key.names:
+            values, _, _, names = key.targets[0]
+            named = {words[0]: value for words, value in zip(names, values, strict=True)}
+            backwards = dict(reversed(named.items()))
+            assert kinds(key, [", ".join(f"{n} = {v}" for n, v in backwards.items())]) == ["right"]
+            assert key.judge(backwards)
 
 
 def test_numbers_are_read_as_people_type_them(visit):

@@ -5,24 +5,39 @@ window.bookNumbers = (() => {
   const UNTOUCHED = { kind: "untouched", message: "not attempted yet. Give your answer first." };
   const PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth".split(" ");
 
-  // Each step rewrites one habit of typing, until only numbers and the gaps between them are left.
+  // Each step rewrites one habit of typing, until only numbers, signs and words are left.
   const REWRITES = [
     [/[⁺⁻]?[⁰¹²³⁴-⁹]+/g, (power) => `^${power.normalize("NFKC")}`],
-    [/[−‐‑–—]|\bminus\b/g, "-"],
+    [/[−‐‑‒–—﹣－]/g, "-"],
+    [/\b(?:minus|negative)\b\s*/gi, " -"],
+    [/\b(?:plus|positive)\b\s*/gi, " +"],
     [/\s*[×x*·]\s*10\s*(?:\^|\*\*)\s*[({]?([-+]?\d+)[)}]?/gi, "e$1"], // 6.3×10^-5
     [/\b10\s*(?:\^|\*\*)\s*([-+]?\d+)/g, "1e$1"],
     [/\b(?:np\.)?(?:array|float\d*|int\d*)\(|dtype=\w+/g, " "], // pasted from Python
-    [/\d+\s*%\s*(?:CI|HDI|interval)\b/gi, " "],
-    [/(?<![\d.])\p{L}[\p{L}\p{N}_^]*(?:\([^()]*\))?\s*[=:≈]/gu, "; "], // p =, t(24) =
-    [/\s*per ?cent\b/g, "%"],
-    [/(?<=[\d%])(?:-|\s+-\s)/g, "; "], // the dash of a range
+    [/\d+\s*%\s*(?:CI|HDI|interval)\b\s*[=:]?/gi, " "],
+    [/\s*(?:per ?cent|percentage points?)\b/gi, "%"],
+    [/(?<=[\d%])(?:-|\s+-\s|\s*±)(?=\s*-?\.?\d)/g, "; "], // the dash of a range, or an error's ±
     [/-\s+/g, "-"],
-    // Units and other words, but not the e of 1e-5, nor a function such as exp(2).
-    [/(?!(?<=[\d.])e[-+]?\d)\p{L}[\p{L}/]*(?:\^\d)?(?![\p{L}(])/giu, " "],
   ];
+  // What is said of a number before an equals sign: p =, t(24) =, "hard":
+  const LABEL =
+    /(?<![\d.])\p{L}[\p{L}\p{N}_^]*(?: \p{L}[\p{L}\p{N}_^]*)*(?:\([^()]*\))?["']?\s*[=:≈]/gu;
+  // Any other word, but not the e of 1e-5, nor a function such as exp(2).
+  const WORD = /(?!(?<=[\d.])e[-+]?\d)\p{L}[\p{L}\p{N}_]*(?:\^\d|\/(?=\p{L}))?(?![\p{L}\p{N}(])/giu;
+  // A word such as "million", "below" or "not" changes the number, and there is no end of those.
+  // So we list the words that leave it alone, and read no answer that has another.
+  const HARMLESS = new Set(
+    `a about an and approx approximately around ca ci for from hdi in is of per roughly the then to
+    animal bee break call case child children city cm cent count day degree dollar euro feet fish
+    foot ft g gram h hour inch inche iq item kg km litre m meter metre mg mile millisecond min
+    minute ml mm month mph ms murder participant patient people person point pound row s sec second
+    subject trial unit visit week year`.split(/\s+/),
+  );
+  const isHarmless = (word) => HARMLESS.has(word) || HARMLESS.has(word.replace(/s$/, ""));
+  const wordsIn = (text) => text.toLowerCase().match(/\p{L}[\p{L}\p{N}]*/gu) ?? [];
   const DECIMAL = String.raw`(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?`;
   const NUMBER = new RegExp(String.raw`([-+]?${DECIMAL})(?:\s*/\s*(${DECIMAL}))?(\s*%)?`, "gi");
-  const GAPS = /^[\s,;:.()[\]{}"'±≈~=°$€£&]*$/;
+  const PUNCTUATION = /^[\s,;:.()[\]{}"'≈~=°$€£&]*$/;
 
   // A comma may stand between two numbers, between thousands, or for the decimal point.
   const COMMAS = [
@@ -34,7 +49,7 @@ window.bookNumbers = (() => {
 
   function numbersIn(text, right) {
     const found = [...text.matchAll(NUMBER)];
-    const isClean = GAPS.test(text.replace(NUMBER, "")) && !/\.\d*\.\d/.test(text);
+    const isClean = PUNCTUATION.test(text.replace(NUMBER, "")) && !/\.\d*\.\d/.test(text);
     if (!isClean || found.length !== right.length) return null;
     const values = found.map(([, top, bottom = 1, percent], i) => {
       const value = top / bottom;
@@ -44,10 +59,33 @@ window.bookNumbers = (() => {
     return values.every(Number.isFinite) ? values : null;
   }
 
+  // For each number as typed, its place in the answer. Null if the words leave a doubt.
+  // `names` has the words by which each place may be called.
+  function placesIn(text, size, names) {
+    const placeOf = (word) => names.findIndex((words) => words.includes(word));
+    const isName = (word) => placeOf(word) >= 0;
+    const others = wordsIn((text.replace(LABEL, " ").match(WORD) ?? []).join(" "));
+    if (!others.every((word) => isName(word) || isHarmless(word))) return null;
+    if (size === 1) return [0];
+    if (!(text.match(LABEL) ?? []).every((label) => wordsIn(label).some(isName))) return null;
+
+    const named = wordsIn(text).filter(isName).map(placeOf);
+    const places = named.filter((place, i) => place !== named[i - 1]); // a name may be two words
+    if (places.length === size && new Set(places).size === size) return places;
+    const firstNamed = String(places) === "0" && wordsIn(text.split(/\d/)[0]).some(isName);
+    return !places.length || firstNamed ? [...Array(size).keys()] : null; // ratio = 2 [1, 4]
+  }
+
   // As many numbers as `right` has, or null. Of two readings, as for 3,429, the nearer is meant.
-  function read(text, right) {
-    const plain = REWRITES.reduce((sofar, [habit, by]) => sofar.replace(habit, by), text);
-    const readings = COMMAS.map((commas) => numbersIn(commas(plain), right)).filter(Boolean);
+  function read(text, right, names = []) {
+    const worded = REWRITES.reduce((sofar, [habit, by]) => sofar.replace(habit, by), text);
+    const places = placesIn(worded, right.length, names);
+    if (!places) return null;
+    const plain = worded.replace(LABEL, "; ").replace(WORD, " ");
+    const rightAsTyped = places.map((place) => right[place]);
+    const readings = COMMAS.map((commas) => numbersIn(commas(plain), rightAsTyped))
+      .filter(Boolean)
+      .map((values) => right.map((_, place) => values[places.indexOf(place)]));
     const distance = (values) => Math.hypot(...values.map((value, i) => value - right[i]));
     return readings.sort((a, b) => distance(a) - distance(b))[0] ?? null;
   }
@@ -81,7 +119,7 @@ window.bookNumbers = (() => {
   // list of numbers, the verdict's `readAs` says what was made of it.
   function judge(text, form) {
     if (/^[.\s]*$/.test(text)) return UNTOUCHED;
-    const given = read(text, form.targets[0].values);
+    const given = read(text, form.targets[0].values, form.targets[0].names);
     if (!given) return form.wrongForm;
     const isPlain = String(text.split(",").map(Number)) === String(given);
     return { ...judgeValues(given, form), readAs: isPlain ? "" : given.join(", ") };
