@@ -28,6 +28,19 @@ ASK_THE_WORKER = """async (jobs) => {
     worker.terminate();
     return results;
 }"""
+PREAMBLE = "import numpy as np\nfrom numpy import arange\nfrom glmlib import datasets\n"
+LARGE_INTEGERS = [
+    "(datasets.murder_rates()['population'] ** 2).sum()",
+    "np.array([50_000, 60_000]) ** 2",
+    "(arange(100_000) ** 2).sum()",
+    "np.full(2, 10**5, dtype=int) ** 2",
+    "np.prod(range(1, 20)), np.sum([2**30] * 4), np.square(10**5), np.power(10, 12)",
+    "np.dot([10**5], [10**5]), np.sum(np.ones(10**5) > 0) ** 2",
+    "np.unique([7] * 10**5, return_counts=True)[1] ** 2",
+    "np.multiply.outer(np.arange(2) * 10**5, [10**5])",
+    "np.array([1], dtype=np.int32).dtype, np.repeat([1.5, 2], np.array([1, 2]))",
+    "np.random.default_rng(1).binomial(np.array([5, 9]), 0.5), np.linalg.inv([[2]])",
+]
 
 needs_pyodide = pytest.mark.skipif(
     not fetch_python.is_fetched(), reason="needs Pyodide: python -m tools.fetch_python"
@@ -100,6 +113,12 @@ def test_every_editor_starts_and_judges_as_check_does(visit):
     data = "from glmlib import datasets\nf\"{datasets.engel()['food'].sum():.6f}\""
     jobs.append({"code": data, "exercise": None})
     expected.append(f"{datasets.engel()['food'].sum():.6f}\n")
+
+    for code in LARGE_INTEGERS:
+        variables = {}
+        exec(PREAMBLE, variables)
+        jobs.append({"code": PREAMBLE + code, "exercise": None})
+        expected.append(f"{eval(code, variables)}\n")
 
     results = visit(CHAPTER, math=False).evaluate(ASK_THE_WORKER, jobs)
     assert [result.get("verdict") or result.get("output", result) for result in results] == expected

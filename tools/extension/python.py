@@ -30,6 +30,7 @@ def write_archive(path: Path, exercise_ids: list[str]) -> None:
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
         archive.write(IN_BROWSER / "runner.py", "runner.py")
         archive.write(IN_BROWSER / "datasets.py", "glmlib/datasets.py")
+        archive.write(IN_BROWSER / "integers.py", "tools/extension/in_browser/integers.py")
         archive.writestr("glmlib/tables.json", json.dumps(all_tables()))
         for package in ("glmlib", "glmlib/exercises"):
             archive.writestr(f"{package}/__init__.py", "")

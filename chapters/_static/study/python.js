@@ -7,7 +7,8 @@ window.bookPython = (() => {
   const WORKER = new URL("worker.js", document.currentScript.src);
   const WHAT_IT_HAS =
     "This Python has NumPy and the standard library, but no SciPy, pandas or `GLM`. " +
-    "Ctrl+Enter runs the code.";
+    "Ctrl+Enter runs the code. Write `astype(float)` for `astype(int)`, which here stops at " +
+    "two billion.";
 
   function whatItLacks() {
     if (!bookNumpyWheel) {

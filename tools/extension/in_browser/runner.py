@@ -15,6 +15,7 @@ import numpy as np
 from glmlib.exercises.arrays import as_numbers
 from glmlib.exercises.exercise import Verdict, unreadable
 from glmlib.exercises.functions import Trials
+from tools.extension.in_browser.integers import LEARNERS_BUILTINS, widened
 
 CELL = "your code"
 LONGEST_OUTPUT = 10_000
@@ -37,7 +38,7 @@ def respond(request: str) -> str:
     """From JSON with `code` and perhaps an `exercise`, to JSON with `output` and `verdict`."""
     job = json.loads(request)
     output = ShortOutput()
-    variables: dict[str, Any] = {"__name__": "__main__"}
+    variables: dict[str, Any] = {"__name__": "__main__", "__builtins__": LEARNERS_BUILTINS}
     verdict, report = None, ""
     with redirect_stdout(output), redirect_stderr(output):
         try:
@@ -110,5 +111,5 @@ def _tagged(value: Any) -> Any:
 
 def _untagged(value: dict[str, Any]) -> Any:
     if "array" in value:
-        return np.array(value["array"])[()]  # the brackets make a lone number a scalar again
+        return widened(np.array(value["array"]))[()]  # the brackets make a lone number a scalar
     return tuple(value["tuple"]) if "tuple" in value else value
