@@ -135,10 +135,99 @@ def test_export_reset_and_import(visit):
 
     import_text(page, exported)
     expect(box).to_have_value("-3.96")
-    answer(page, "2.1", "5")
     import_text(page, exported)
-    expect(page.locator(".study-progress .feedback")).to_contain_text("nothing newer")
-    expect(box).to_have_value("5")
+    expect(page.locator(".study-progress .feedback")).to_contain_text("adds nothing")
+    answer(page, "2.1", "<b>5</b>")
+    import_text(page, exported)
+    expect(box).to_have_value("-3.96")
+    page.get_by_text("Other versions of your answers").click()
+    expect(page.locator(".study-aside pre")).to_have_text("<b>5</b>")
+
+
+RIGHT, WRONG = {"kind": "right", "message": "correct!"}, {"kind": "wrong", "message": "not yet."}
+SOLVED = {"answer": "-3.96", "verdict": RIGHT}
+ROUND = {"names": ["a", "b"], "marks": [True], "at": 1}
+# A record's name, an older and a newer record, and what must be left of the two.
+MEETINGS = [
+    ("exercise/a/1", SOLVED, {"hint1": True}, SOLVED | {"hint1": True}),
+    ("exercise/a/1", SOLVED, {"answer": "", "verdict": None}, SOLVED),
+    ("exercise/a/1", SOLVED, {"answer": "3", "verdict": WRONG}, SOLVED | {"setAside": ["3"]}),
+    ("exercise/a/1", {"answer": "3", "verdict": WRONG}, {"answer": "4"}, {"verdict": None}),
+    (
+        "exercise/a/1",
+        {"answer": "notes"},
+        {"verdict": RIGHT},
+        {"answer": "notes", "verdict": RIGHT},
+    ),
+    ("exercise/a/1", {"answer": "A"}, {"answer": "B"}, {"answer": "B", "setAside": ["A"]}),
+    ("exercise/a/1", {"scratch": "x"}, {"scratch": "y"}, {"scratch": "y", "setAside": ["x"]}),
+    ("exercise/a/1", {"scratch": "x"}, SOLVED | {"scratch": ""}, SOLVED | {"scratch": "x"}),
+    ("exercise/a/1", {"answer": "A", "ticks": ["p"]}, {"answer": "A"}, {"ticks": ["p"]}),
+    ("practice/kind/a", {"streak": 3, "due": 9}, {"next": 4}, {"streak": 3, "due": 9, "next": 4}),
+    ("practice/kind/a", {"streak": 3, "due": 9}, {"streak": 1, "due": 5}, {"streak": 3, "due": 9}),
+    ("practice/kind/a", {"streak": 3, "due": 9}, {"streak": 0, "due": 0}, {"streak": 0, "due": 0}),
+    ("practice/round", ROUND, {"names": ["c"], "marks": [], "at": 0}, ROUND),
+    ("practice/mix", {"2": True}, {"3": True}, {"2": True, "3": True}),
+    ("question/a", {"answer": "a", "first": "a"}, {"answer": "b"}, {"answer": "a", "first": "a"}),
+]
+IMPORT_BOTH = """([name, ...records]) => {
+    bookStore.reset();
+    for (const record of records) {
+        const file = { format: "glm-book-progress", version: 1, records: { [name]: record } };
+        bookStore.importText(JSON.stringify(file));
+    }
+    return [bookStore.get(name), bookStore.importText(bookStore.exportText())];
+}"""
+
+
+def test_an_import_loses_no_work_whichever_comes_first(visit):
+    page = visit(WELCOME, math=False)
+    for name, older, newer, expected in MEETINGS:
+        records = [older | {"time": 1000}, newer | {"time": 2000}]
+        for order in (records, records[::-1]):
+            found, added_by_its_own_export = page.evaluate(IMPORT_BOTH, [name, *order])
+            assert {field: found.get(field) for field in expected} == expected, order
+            assert added_by_its_own_export == 0
+
+
+def test_a_tab_that_writes_too_early_erases_nothing(visit):
+    one = visit(CHAPTER, math=False)
+    with one.context.new_page() as other:
+        other.goto(one.url)
+        answer(one, "2.1", "-3.96")
+        expect(form(other, "2.1").locator(".feedback")).to_contain_text("correct!")
+        other.evaluate(
+            """localStorage["glm-book-progress/1/exercise/2.1/1"] =
+                JSON.stringify({ hint1: true, time: Date.now() })"""
+        )
+        expect(first_hint(one, "2.1")).to_have_attribute("open", "")
+        one.reload()
+        expect(form(one, "2.1").locator(".feedback")).to_contain_text("correct!")
+
+
+def test_work_is_protected_and_an_export_is_suggested(visit):
+    page = visit(CHAPTER, math=False)
+    page.evaluate("""() => {
+        localStorage.clear();
+        window.asked = 0;
+        navigator.storage.persist = async () => ++window.asked;
+    }""")
+    reminder = page.locator(".study-reminder")
+    first_hint(page, "2.1").locator("summary").click()
+    expect(reminder).to_be_empty()
+    assert page.evaluate("asked") == 0
+    answer(page, "2.1", "-3.96")
+    answer(page, "2.6", "1, 2")
+    assert page.evaluate("asked") == 1
+    expect(reminder).to_contain_text("not yet exported your work on 2 tasks")
+    page = visit("chapters/practice", math=False)
+    with page.expect_download():
+        page.get_by_role("button", name="Export").click()
+    expect(reminder).to_be_hidden()
+    page = visit(CHAPTER, math=False)
+    expect(reminder).to_be_empty()
+    answer(page, "2.6", "1, 3")
+    expect(reminder).to_contain_text("on one task")
 
 
 def test_a_wrong_or_damaged_file_does_no_harm(visit):

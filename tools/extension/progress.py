@@ -6,7 +6,7 @@ from docutils import nodes
 
 from tools.extension.cells import exercises_of, write_script
 
-SCRIPTS = ["contents", "dom", "store", "numbers", "progress"]
+SCRIPTS = ["contents", "dom", "merging", "store", "numbers", "progress"]
 
 
 def write_contents(app: Any, env: Any) -> None:

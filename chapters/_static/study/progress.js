@@ -8,6 +8,9 @@ window.bookProgress = (() => {
   const CANNOT_SAVE =
     "This browser does not let the book save. Your answers last only until you leave the page.";
   const KEPT = "Your answers stay in this browser. Export them to keep a copy, or to move them.";
+  const MAY_BE_CLEARED =
+    "A browser may clear what a site has stored: Safari does after a week without a visit. " +
+    "Before you stop for the day, it is worth exporting a copy.";
   const FROM_FOLDER =
     "You have opened the book from a folder, where some browsers remember each page apart from " +
     "the others. `make read` serves it as one book.";
@@ -21,7 +24,7 @@ window.bookProgress = (() => {
   // Each version of a task has its own record, so an old verdict is never taken for a new one.
   const recordName = ({ id, version }) => `exercise/${id}/${version}`;
   const record = (exercise) => bookStore.get(recordName(exercise));
-  const isDone = (exercise) => ["right", "open"].includes(record(exercise).verdict?.kind);
+  const isDone = (exercise) => window.bookMerging.isDone(record(exercise));
   const address = (page) => new URL(`${page.page}.html`, ROOT).href;
   const pageAt = (url) => bookContents.find((page) => address(page) === url.split(/[?#]/)[0]);
 
@@ -59,22 +62,59 @@ window.bookProgress = (() => {
     return ["Go on with ", link(`#${next.anchor}`, `exercise ${next.id}`), ` in ${page.title}.`];
   }
 
+  function download() {
+    const href = URL.createObjectURL(new Blob([bookStore.exportText()]));
+    make("a", { href, download: "glm-book-progress.json" }).click();
+  }
+
+  function exportReminder() {
+    const count = bookStore.unexported();
+    if (!count) return "";
+    const work = count === 1 ? "one task" : `${count} tasks`;
+    return `You have not yet exported your work on ${work}. ${MAY_BE_CLEARED}`;
+  }
+
+  // What an import has set aside, for this page's exercises. The welcome page lists it all.
+  function setAside() {
+    const ids = here?.exercises.map(({ id }) => id);
+    return bookStore.names("exercise/").flatMap((name) => {
+      const [id, texts] = [name.split("/")[1], bookStore.get(name).setAside];
+      if (!Array.isArray(texts) || ids?.includes(id) === false) return [];
+      return texts.map((text) => [`Exercise ${id}`, String(text)]);
+    });
+  }
+
+  function otherVersions() {
+    const list = make("div");
+    const title = make("summary", {}, "Other versions of your answers, kept from an import");
+    const fold = make("details", { className: "study-scratch study-aside" }, title, list);
+    let shown = "";
+    function show() {
+      const versions = setAside();
+      fold.hidden = !versions.length;
+      if (shown === JSON.stringify(versions)) return; // the learner may be selecting the text
+      shown = JSON.stringify(versions);
+      const parts = versions.flatMap(([label, text]) => [
+        make("p", {}, label),
+        make("pre", { className: "study-output" }, text),
+      ]);
+      list.replaceChildren(...parts);
+    }
+    return { fold, show };
+  }
+
   function fileControls() {
     const outcome = status("feedback");
     const chooser = make("input", { type: "file", accept: ".json", hidden: true });
     chooser.onchange = async () => {
       try {
         const count = bookStore.importText(await chooser.files[0].text());
-        say(outcome, count ? "Imported." : "That file has nothing newer than what is here.");
+        say(outcome, count ? "Imported." : "That file adds nothing to what is here.");
       } catch (error) {
         say(outcome, error.message);
       }
       chooser.value = "";
     };
-    function download() {
-      const href = URL.createObjectURL(new Blob([bookStore.exportText()]));
-      make("a", { href, download: "glm-book-progress.json" }).click();
-    }
     function reset() {
       const where = isApart ? "on this page" : "in every chapter";
       if (!confirm(`Forget all your answers, ${where}? This cannot be undone.`)) return;
@@ -105,11 +145,26 @@ window.bookProgress = (() => {
 
   function panel(place) {
     const [summary, storage] = [make("p"), make("p", { className: "study-note" })];
+    const [reminder, versions] = [make("p", { className: "study-reminder" }), otherVersions()];
     place.classList.add("study-box");
-    place.append(summary, storage, ...fileControls());
+    place.append(summary, storage, reminder, ...fileControls(), versions.fold);
     return () => {
       summary.replaceChildren(make("strong", {}, "Your progress: "), ...progress());
       say(storage, storageNote());
+      say(reminder, exportReminder());
+      versions.show();
+    };
+  }
+
+  // The practice page has no panel, so it gets the reminder alone.
+  function reminderAfter(place) {
+    const reminder = make("p", { className: "study-reminder" });
+    const buttons = make("div", { className: "study-buttons" }, button("Export", download));
+    const box = make("div", { className: "study-box study-export" }, reminder, buttons);
+    place.after(box);
+    return () => {
+      say(reminder, exportReminder());
+      box.hidden = !reminder.textContent;
     };
   }
 
@@ -118,6 +173,7 @@ window.bookProgress = (() => {
   for (const show of [
     markContents,
     ...[...document.querySelectorAll(".study-progress")].map(panel),
+    ...[...document.querySelectorAll(".practice")].map(reminderAfter),
   ]) {
     show();
     bookStore.watch(show);

@@ -6,6 +6,10 @@ window.bookStore = (() => {
   const FORMAT = "glm-book-progress";
   const VERSION = 1; // a later version must still read tests/browser/progress-version-1.json
   const PREFIX = `${FORMAT}/${VERSION}/`;
+  // These two are about this browser, so they are no records, and are not exported.
+  const [EXPORTED_AT, ASKED_TO_KEEP] = [`${FORMAT}/exported`, `${FORMAT}/asked`];
+  const WORK = ["answer", "scratch", "verdict", "streak"];
+  const { latest, merged, areAlike, timeOf, timesOf } = window.bookMerging;
 
   const unsaved = new Map(); // what the browser would not take lasts as long as the page
   const watchers = [];
@@ -31,9 +35,14 @@ window.bookStore = (() => {
 
   const hasStorage = attempt(() => write(FORMAT, "in use"), false);
 
-  function get(name) {
-    const record = unsaved.get(name) ?? attempt(() => JSON.parse(localStorage[PREFIX + name]));
+  function parsed(text) {
+    const record = attempt(() => JSON.parse(text));
     return isRecord(record) ? record : {};
+  }
+
+  function get(name) {
+    const saved = parsed(attempt(() => localStorage.getItem(PREFIX + name)));
+    return unsaved.has(name) ? latest(unsaved.get(name), saved) : saved;
   }
 
   function put(name, record) {
@@ -41,8 +50,21 @@ window.bookStore = (() => {
     else unsaved.set(name, record);
   }
 
+  // A browser may clear a site's storage unless it is asked not to. Firefox puts the question to
+  // the learner, so we ask once, and only when there is something to lose.
+  function askToKeep() {
+    if (!hasStorage || localStorage.getItem(ASKED_TO_KEEP)) return;
+    attempt(() => write(ASKED_TO_KEEP, "yes"));
+    navigator.storage?.persist?.().catch(() => {});
+  }
+
   function update(name, fields) {
-    put(name, { ...get(name), ...fields, time: Date.now() });
+    const [old, time] = [get(name), Date.now()];
+    const times = timesOf(old);
+    // A change comes after what it changes, even if that is from a computer whose clock is ahead.
+    for (const field of Object.keys(fields)) times[field] = Math.max(time, timeOf(old, field) + 1);
+    put(name, { ...old, ...fields, time, times });
+    if (fields.verdict || fields.checked) askToKeep();
     changed();
   }
 
@@ -56,10 +78,21 @@ window.bookStore = (() => {
 
   function exportText() {
     const records = Object.fromEntries(names().map((name) => [name, get(name)]));
+    attempt(() => write(EXPORTED_AT, Date.now()));
+    changed();
     return JSON.stringify({ format: FORMAT, version: VERSION, records }, null, 2);
   }
 
-  // Of two records with one name, the later stays. Returns how many were taken from the file.
+  // How many exercises, questions and kinds of problem have been worked on since the last export.
+  function unexported() {
+    const since = Number(attempt(() => localStorage.getItem(EXPORTED_AT), 0));
+    const isNew = (record) =>
+      WORK.some((field) => (record[field] ?? "") !== "" && timeOf(record, field) > since);
+    return ["exercise/", "question/", "practice/kind/"].flatMap(names).map(get).filter(isNew)
+      .length;
+  }
+
+  // Returns how many records the file has added to.
   function importText(text) {
     const file = attempt(() => JSON.parse(text));
     if (file?.format === FORMAT && file.version > VERSION) {
@@ -69,12 +102,16 @@ window.bookStore = (() => {
     if (!isOurs || !Object.values(file.records).every(isRecord)) {
       throw new Error("That is not a file that this book has exported. Nothing was changed.");
     }
-    const later = Object.entries(file.records).filter(
-      ([name, record]) => !(get(name).time >= record.time),
-    );
-    for (const [name, record] of later) put(name, record);
+    let count = 0;
+    for (const [name, theirs] of Object.entries(file.records)) {
+      const record = merged(name, get(name), theirs);
+      if (areAlike(record, get(name))) continue;
+      put(name, record);
+      count++;
+    }
+    askToKeep();
     changed();
-    return later.length;
+    return count;
   }
 
   function reset() {
@@ -83,7 +120,15 @@ window.bookStore = (() => {
     changed();
   }
 
-  addEventListener("storage", changed); // another tab has written
+  // Another tab has written. If it did so before our last change reached it, that is put back.
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (key?.startsWith(PREFIX) && newValue && localStorage.getItem(key)) {
+      const name = key.slice(PREFIX.length);
+      const record = latest(get(name), parsed(oldValue));
+      if (!areAlike(record, get(name))) put(name, record);
+    }
+    changed();
+  });
   addEventListener("pageshow", changed); // Back may bring a page out of the browser's memory
 
   return {
@@ -91,6 +136,7 @@ window.bookStore = (() => {
     update,
     names,
     exportText,
+    unexported,
     importText,
     reset,
     watch: (watcher) => watchers.push(watcher),
