@@ -39,7 +39,7 @@ LARGE_INTEGERS = [
     "np.unique([7] * 10**5, return_counts=True)[1] ** 2",
     "np.multiply.outer(np.arange(2) * 10**5, [10**5])",
     "np.array([1], dtype=np.int32).dtype, np.repeat([1.5, 2], np.array([1, 2]))",
-    "np.random.default_rng(1).binomial(np.array([5, 9]), 0.5), np.linalg.inv([[2]])",
+    "np.random.default_rng(1).binomial(np.array([5, 9]), 0.5).sum(), np.linalg.inv([[2]])",
 ]
 
 needs_pyodide = pytest.mark.skipif(

@@ -23,7 +23,8 @@ window.bookNumbers = (() => {
   const LABEL =
     /(?<![\d.])\p{L}[\p{L}\p{N}_^]*(?: \p{L}[\p{L}\p{N}_^]*)*(?:\([^()]*\))?["']?\s*[=:≈]/gu;
   // Any other word, but not the e of 1e-5, nor a function such as exp(2).
-  const WORD = /(?!(?<=[\d.])e[-+]?\d)\p{L}[\p{L}\p{N}_]*(?:\^\d|\/(?=\p{L}))?(?![\p{L}\p{N}(])/giu;
+  const WORD =
+    /(?!(?<=[\d.])e[-+]?\d)\p{L}[\p{L}\p{N}_]*(?:\/\p{L}+)*(?:\^\d)?(?![\p{L}\p{N}(])/giu;
   // A word such as "million", "below" or "not" changes the number, and there is no end of those.
   // So we list the words that leave it alone, and read no answer that has another.
   const HARMLESS = new Set(
@@ -72,7 +73,8 @@ window.bookNumbers = (() => {
     const named = wordsIn(text).filter(isName).map(placeOf);
     const places = named.filter((place, i) => place !== named[i - 1]); // a name may be two words
     if (places.length === size && new Set(places).size === size) return places;
-    const firstNamed = String(places) === "0" && wordsIn(text.split(/\d/)[0]).some(isName);
+    const namedAtStart = wordsIn(text.split(/\d/)[0]).filter(isName);
+    const firstNamed = String(places) === "0" && namedAtStart.length === named.length;
     return !places.length || firstNamed ? [...Array(size).keys()] : null; // ratio = 2 [1, 4]
   }
 
