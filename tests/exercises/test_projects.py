@@ -194,7 +194,10 @@ INDEFENSIBLE = {
         ("hardly do", lambda: logged(drawn_incomes(recipe="1"))),
         ("Use each once", lambda: logged(pd.concat([LOANS] * 3))),
         ("Use each once", lambda: logged(pd.concat([LOANS] * 3, ignore_index=True))),
-        ("Use each once", lambda: risk(f"log(Income) + {OTHERS}", LOANS.assign(n=3), frequencies="n")),
+        (
+            "Use each once",
+            lambda: risk(f"log(Income) + {OTHERS}", LOANS.assign(n=3), frequencies="n"),
+        ),
         ("248 rows are left out", lambda: logged(without(LOANS, "bad == 1 and Income > 0", 250))),
         ("by their outcome", lambda: logged(without(drawn_incomes(), "bad == 1 and gap == 1", 99))),
         ("wrong shape", lambda: risk(f"I(1 / Income) + {OTHERS}")),
