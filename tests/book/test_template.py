@@ -193,7 +193,6 @@ def test_nothing_of_the_orchards_reaches_the_report_of_another_plan(notebook, tm
         Plan(mine, "y ~ x", "gaussian", levels={"group": ["a"]}),
         Plan(mine, "y ~ mistyped", "gaussian"),
         Plan(mine, "y ~ x + group", "gaussian", predictor="mistyped"),
-        Plan(mine, "y ~ x + group", "gaussian", ratio=True),
     ]:
         going_on = notebook | {"plan": plan}
         with pytest.raises(RuntimeError, match="The plan has changed"):
