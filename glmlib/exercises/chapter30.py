@@ -65,11 +65,11 @@ EXERCISES = [
         answer=Choice(
             "abd",
             why_not={
-                "c": "the gap is in the predictor, but what decides whether there is one?",
+                "c": "it is the predictor that is missing, but what decides whether it is?",
             },
         ),
         hints=[
-            "It does not matter which column has the gap, since the whole row is dropped.",
+            "It does not matter which column is incomplete, since the whole row is dropped.",
             "Ask of each story: given the hours of sleep, does the score affect who is dropped?",
         ],
     ),
@@ -137,7 +137,7 @@ EXERCISES = [
             [
                 "No imputed value is taken for real: the copies differ, which adds to the error.",
                 "Imputation lets the recorded values of the incomplete rows count.",
-                "Dropping rows assumes something too: that the gaps are unrelated to the outcome.",
+                "Dropping rows assumes something too: that the loss is unrelated to the outcome.",
                 "Missing at random cannot be tested, so give both results, and try other stories.",
             ]
         ),

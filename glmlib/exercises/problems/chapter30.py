@@ -13,15 +13,15 @@ chapter = Chapter("30-missing-data")
 
 MECHANISMS = {
     "Missing completely at random": (
-        "Values are missing completely at random if the gaps have nothing to do with any of the "
+        "Values are missing completely at random if their loss has nothing to do with any of the "
         "variables."
     ),
     "Missing at random": (
-        "Values are missing at random if the gaps depend on other columns, which were recorded, "
+        "Values are missing at random if their loss depends on other columns, which were recorded, "
         "and on nothing else."
     ),
     "Missing not at random": (
-        "Values are missing not at random if the gaps depend on the missing values themselves, "
+        "Values are missing not at random if their loss depends on the missing values themselves, "
         "even given the other columns."
     ),
 }
@@ -54,15 +54,15 @@ def missing_mechanism(rng: Generator) -> Problem:
         ],
         right,
         {
-            name: f"{meaning} What do the gaps depend on here?"
+            name: f"{meaning} What does the loss depend on here?"
             for name, meaning in MECHANISMS.items()
         },
         [
-            "Ask what the chance of a gap depends on: on nothing, on what you can see, or on "
+            "Ask what the chance of a loss depends on: on nothing, on what you can see, or on "
             "what you cannot.",
             f"{MECHANISMS[right]} So it is here.",
             "The data alone cannot rule out the last of the three. That takes knowledge of how "
-            "the gaps arose.",
+            "the values were lost.",
         ],
     )
 
@@ -75,9 +75,9 @@ def pooled_standard_error(rng: Generator) -> Problem:
     total = se**2 + (1 + 1 / m) * spread**2
     return Calculation(
         [
-            f"{s.study} The gaps in `{s.x}` are imputed {m} times. Each completed data set gives "
-            f"the slope a standard error of {se}, and the slopes have a standard deviation of "
-            f"{spread} between the sets.",
+            f"{s.study} The missing values of `{s.x}` are imputed {m} times. Each completed data "
+            f"set gives the slope a standard error of {se}, and the slopes have a standard "
+            f"deviation of {spread} between the sets.",
             "What is the pooled standard error, by Rubin's rules?",
         ],
         sqrt(total),
