@@ -1,5 +1,6 @@
 """Keys to the exercises on subjects and items."""
 
+import math
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -26,9 +27,9 @@ def medians(low_code: float, high_code: float) -> np.ndarray:
     return np.exp(6.4 + 0.25 * np.array([low_code, high_code]))
 
 
-def variety_test(varying: str) -> list[float]:
+def variety_test(random: str) -> list[float]:
     """F and its denominator's degrees of freedom."""
-    fit = mixed_fit(datasets.oats(), f"crop_yield ~ variety + nitrogen + {varying}")
+    fit = mixed_fit(datasets.oats(), f"crop_yield ~ variety + nitrogen + {random}")
     both_contrasts = np.eye(4)[1:3]
     test = fit.contrast_test(both_contrasts).to_pandas()
     return list(test.iloc[0][["F value", "DenDF"]])
@@ -62,14 +63,17 @@ def a_plan(rng: np.random.Generator) -> tuple[float, ...]:
     return int(rng.integers(10, 60)), 2 * int(rng.integers(5, 30)), tau_slope, tau_item, sigma
 
 
-def density_effect(varying: str, outcome: str = "log_rt") -> list[float]:
-    """The estimate, its standard error and its degrees of freedom."""
+def density_report(random: str, outcome: str = "log_rt") -> list[float]:
+    """The estimate, its standard error, its df, and the number of taus and correlations."""
     naming = datasets.reaction_times().query("task == 'naming'").copy()
     naming["log_rt"] = np.log(naming["rt"])
     naming["sparse"] = np.where(naming["density"] == "low", 0.5, -0.5)
     naming["rare"] = np.where(naming["frequency"] == "low", 0.5, -0.5)
-    fit = mixed_fit(naming, f"{outcome} ~ sparse + rare + {varying}")
-    return [fit.beta[1], fit.se[1], fit.coef_df[1]]
+    fit = mixed_fit(naming, f"{outcome} ~ sparse + rare + {random}")
+    # A needless or a missing random slope hardly moves the first three, so the task asks for this.
+    sizes = [len(terms) for _, terms in fit.re_groups]
+    n_estimated = sum(size + math.comb(size, 2) for size in sizes)
+    return [fit.beta[1], fit.se[1], fit.coef_df[1], n_estimated]
 
 
 MAXIMAL = "(sparse + rare | subject) + (1 | item)"
@@ -185,25 +189,29 @@ EXERCISES = [
     Exercise(
         id="28.6",
         answer=Number(
-            lambda: density_effect(MAXIMAL),
+            lambda: density_report(MAXIMAL),
             mistakes={
-                "Density changes within subjects. What does that call for?": lambda: density_effect(
+                "Density changes within subjects. What does that call for?": lambda: density_report(
                     "(1 | subject) + (1 | item)"
                 ),
-                "The words are a sample too.": lambda: density_effect("(sparse + rare | subject)"),
-                "Intercepts by subject are not enough. Which terms does the design call for?": (
-                    lambda: density_effect("(1 | subject)")
+                "Frequency changes within subjects too.": lambda: density_report(
+                    "(sparse | subject) + (1 | item)"
                 ),
-                "That is in milliseconds. Model the logarithm.": lambda: density_effect(
+                "The words are a sample too.": lambda: density_report("(sparse + rare | subject)"),
+                "Intercepts by subject are not enough. Which terms does the design call for?": (
+                    lambda: density_report("(1 | subject)")
+                ),
+                "That is in milliseconds. Model the logarithm.": lambda: density_report(
                     MAXIMAL, outcome="rt"
                 ),
             },
-            within=[0.0006, 0.0004, 1.5],
+            within=[0.0006, 0.0004, 1.5, 0],
         ),
+        earlier=[Number(lambda: density_report(MAXIMAL)[:3], within=[0.0006, 0.0004, 1.5])],
         hints=[
             "Keep the rows of one task, and code `density` as the chapter coded `frequency`.",
-            "Both predictors change within subjects, and neither within items. The function "
-            "`common` shows all three numbers, but round to one more decimal.",
+            "Both predictors change within subjects, and neither within items. Within a grouping, "
+            "each random effect has a tau, and each pair of them a correlation.",
         ],
     ),
 ]

@@ -19,12 +19,12 @@ def mean_count(eta: float, tau: float) -> float:
     return np.exp(eta + tau**2 / 2)
 
 
-def accuracy_effect(varying: str, both_tasks: bool = False) -> list[float]:
+def accuracy_effect(random: str, both_tasks: bool = False) -> list[float]:
     """The coefficient of rare words, and its standard error."""
     trials = datasets.reaction_times()
     trials["rare"] = np.where(trials["frequency"] == "low", 0.5, -0.5)
     rows = trials if both_tasks else trials[trials["task"] == "lexdec"]
-    fit = mixed_fit(rows, f"correct ~ rare + {varying}", "binomial")
+    fit = mixed_fit(rows, f"correct ~ rare + {random}", "binomial")
     return [fit.beta[1], fit.se[1]]
 
 
@@ -38,8 +38,8 @@ def wine_loglik(predictors: tuple[str, ...], judges_vary: bool = True) -> float:
     z, weights = special.roots_hermitenorm(60)
 
     def nll(theta: np.ndarray) -> float:
-        first, log_gaps, tau, beta = theta[0], theta[1:4], theta[4], theta[5:]
-        edges = np.array([-np.inf, *(first + np.cumsum([0, *np.exp(log_gaps)])), np.inf])
+        first, log_steps, tau, beta = theta[0], theta[1:4], theta[4], theta[5:]
+        edges = np.array([-np.inf, *(first + np.cumsum([0, *np.exp(log_steps)])), np.inf])
         eta = (X @ beta)[:, None] + (tau if judges_vary else 0) * z
         upper, lower = edges[level + 1, None], edges[level, None]
         probability = special.ndtr(upper - eta) - special.ndtr(lower - eta)
@@ -72,7 +72,7 @@ EXERCISES = [
         ),
         hints=[
             "Each person needs two probabilities, one with training and one without.",
-            "Add the person's deviation to the linear predictor, and then apply `expit`.",
+            "Add the person's random intercept to the linear predictor, and then apply `expit`.",
         ],
     ),
     Exercise(
@@ -108,7 +108,7 @@ EXERCISES = [
                 "That is the count of the average group. Apply the inverse link, then average.": (
                     lambda eta, tau: np.exp(eta)
                 ),
-                "The deviations have the standard deviation `tau`, so use `tau * z`.": (
+                "The random intercepts have the standard deviation `tau`, so use `tau * z`.": (
                     lambda eta, tau: mean_count(eta, tau**2)
                 ),
                 "The values of `z` are not equally common. Weight them.": (
@@ -118,7 +118,7 @@ EXERCISES = [
             rtol=1e-3,
         ),
         hints=[
-            "Do as `population_share` does in its last line, with another inverse link.",
+            "Apply the inverse link at each point of the chapter's grid, and then average.",
             "The groups' linear predictors are `eta + tau * z`, and `weights` says how common "
             "each is.",
         ],
@@ -146,7 +146,7 @@ EXERCISES = [
         ),
         hints=[
             "Keep the errors this time: `correct` is the outcome.",
-            "The varying effects are those of chapter 28's fit of one task alone. Pass "
+            "The random effects are those of chapter 28's fit of one task alone. Pass "
             '`"binomial"` to `glmm.fit`.',
         ],
     ),

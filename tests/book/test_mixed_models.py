@@ -1,8 +1,8 @@
 """The mixed models of chapters 17, 28 and 29, against R's results from tests/r/mixed.R."""
 
 import json
-import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import glmm
 import nbformat
@@ -10,9 +10,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy import optimize, stats
+from scipy.special import logsumexp
 
 from glmlib import datasets
 from glmlib.exercises import check
+from glmlib.exercises.chapter28 import density_report
 
 ROOT = Path(__file__).parents[2]
 R = json.loads((ROOT / "tests" / "r" / "mixed.json").read_text(encoding="utf-8"))
@@ -115,20 +118,72 @@ def test_the_maximal_model_gives_one_contrast_for_every_reference_level(tables):
     assert_allclose(test.iloc[0][["F value", "DenDF"]], [c_minus_a, expected["df"][2]], rtol=0.002)
 
 
-def test_the_ratings_fitted_by_hand_in_chapter_29_are_clmms():
+def ratings_by_hand(wine):
+    """Chapter 29's fit of ratings, with another table in the place of its own."""
     notebook = nbformat.read(ROOT / "chapters" / "29-mixed-choices-and-counts.ipynb", 4)
-    (cell,) = [cell for cell in notebook.cells if "def nll_ratings" in cell.source]
-    printed = "".join(output["text"] for output in cell.outputs)
-    numbers = [float(number) for number in re.findall(r"-?\d+\.\d+", printed)]
+    names = {"np": np, "pd": pd, "stats": stats, "optimize": optimize, "logsumexp": logsumexp}
+    names["datasets"] = SimpleNamespace(wine=lambda: wine)
+    for cell in notebook.cells:
+        if "def integrate" in cell.source or "def nll_ratings" in cell.source:
+            exec(cell.source, names)
+    tau, *beta = names["ratings"].x[names["m"] :]
+    return abs(tau), beta, -names["ratings"].fun
+
+
+def test_the_ratings_fitted_by_hand_in_chapter_29_are_clmms():
+    tau, beta, loglik = ratings_by_hand(datasets.wine())
     wine = R["wine"]
-    assert_allclose(numbers, [wine["tau"], *wine["beta"], wine["loglik"]], atol=0.005)
+    assert_allclose([tau, *beta, loglik], [wine["tau"], *wine["beta"], wine["loglik"]], atol=0.005)
+
+
+def test_with_two_levels_those_ratings_are_a_probit_mixed_model():
+    wine = datasets.wine()
+    wine["rating"] = (wine["rating"].cat.codes >= 2).astype(int)
+    formula = "rating ~ temperature + contact + (1 | judge)"
+    fit = glmm.fit(wine, formula, "binomial", link="probit", nagq=25)
+    tau, beta, loglik = ratings_by_hand(wine)
+    assert_allclose(
+        [tau, *beta, loglik], [fit.tau2[0] ** 0.5, *fit.beta[1:], fit.loglik], atol=0.005
+    )
+
+
+def test_those_ratings_may_have_eleven_levels():
+    rng = np.random.default_rng(1)
+    judge, warm, contact, _ = np.indices((40, 2, 2, 2)).reshape(4, -1)
+    latent = rng.normal(rng.normal(0, 0.7, 40)[judge] + 1.5 * warm - contact)
+    wine = {
+        "rating": np.digitize(latent, np.linspace(-2, 2.5, 10)),
+        "temperature": np.where(warm, "warm", "cold"),
+        "contact": np.where(contact, "yes", "no"),
+        "judge": judge,
+    }
+    tau, beta, _ = ratings_by_hand(pd.DataFrame(wine))
+    assert_allclose([tau, *beta], [0.7, 1.5, -1], atol=0.35)  # about three standard errors
 
 
 def test_the_keys_accept_what_r_gives():
     oats, density = R["linear"]["oats"], R["linear"]["density"]
     accuracy = R["generalized"]["accuracy"]
     assert check("28.3", [oats["F"][0], oats["F_df"][0]])
-    assert check("28.6", [density["beta"][1], density["se"][1], density["df"][1]])
+    numbers = [density["beta"][1], density["se"][1], density["df"][1]]
+    assert check("28.6", [*numbers, 7], version=2)
+    assert check("28.6", numbers).kind == "changed"
     assert check("29.4", [accuracy["beta"][1], accuracy["se"][1]])
     larger, smaller = R["wine"]["loglik"], R["wine_without_contact"]["loglik"]
     assert check("29.6", [smaller, 2 * (larger - smaller)])
+
+
+@pytest.mark.parametrize(
+    ("by_subject", "by_item"),
+    [
+        ("sparse + rare", "1"),
+        ("sparse", "1"),
+        ("rare", "1"),
+        ("sparse", "sparse"),
+        ("sparse + rare", "sparse"),
+    ],
+)
+def test_only_the_maximal_model_passes_exercise_28_6(by_subject, by_item):
+    answer = density_report(f"({by_subject} | subject) + ({by_item} | item)")
+    is_maximal = (by_subject, by_item) == ("sparse + rare", "1")
+    assert bool(check("28.6", answer, version=2)) == is_maximal

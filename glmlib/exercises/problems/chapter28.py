@@ -61,13 +61,12 @@ def varying_slopes(rng: Generator) -> Problem:
         terms(within_subjects, within_items),
         options,
         [
-            "Both subjects and items were sampled, so both get varying intercepts.",
+            "Both subjects and items were sampled, so both get random intercepts.",
             f"Does one subject meet several values of `{x}`? "
-            f"{'Yes, so its slope varies' if within_subjects else 'No, so its slope cannot vary'} "
-            "by subject.",
+            f"{'Yes, so it gets a' if within_subjects else 'No, so it gets no'} "
+            "random slope by subject.",
             "Does one item come with several values? "
-            f"{'Yes, so its slope varies' if within_items else 'No, so its slope cannot vary'} by "
-            "item.",
+            f"{'Yes, so it gets a' if within_items else 'No, so it gets no'} random slope by item.",
         ],
     )
 
@@ -95,7 +94,7 @@ def correlation_of_two_rows(rng: Generator) -> Problem:
         [
             (
                 sds[shared] / sum(sds.values()),
-                "You took a share of the standard deviations. Square them first.",
+                "You took a ratio of standard deviations. Square them first.",
             ),
             (
                 variance / (total - sds[other] ** 2),
@@ -106,7 +105,7 @@ def correlation_of_two_rows(rng: Generator) -> Problem:
         ],
         [
             f"A row's variance is the sum of the three squares, {total}.",
-            f"The two rows share only their {shared}'s deviation, so their covariance is "
+            f"The two rows share only their {shared}'s intercept, so their covariance is "
             f"{sds[shared]}² = {variance}.",
             f"The correlation is {variance} / {total}. A model without that grouping takes it to "
             "be 0.",

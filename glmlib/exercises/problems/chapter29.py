@@ -29,17 +29,17 @@ def population_probability(rng: Generator) -> Problem:
     low, high = expit(eta - u), expit(eta + u)
     return Calculation(
         [
-            f"In a made-up logistic mixed model of whether a person {answer}, the common effects "
-            f"give η = {eta}. To keep it simple, half of the people have a deviation of −{u}, and "
-            f"the other half of {u}.",
+            f"In a made-up logistic mixed model of whether a person {answer}, the fixed effects "
+            f"give η = {eta}. To keep it simple, half of the people have a random intercept of "
+            f"−{u}, and the other half of {u}.",
             "What is the probability in the whole population?",
         ],
         (low + high) / 2,
         [
             (
                 expit(eta),
-                "That is the conditional probability, for a person whose deviation is 0. Apply "
-                "the inverse link first, and average afterwards.",
+                "That is the conditional probability, for a person whose random intercept is 0. "
+                "Apply the inverse link first, and average afterwards.",
             ),
             (eta, "Those are the average log odds, and no probability."),
         ],
@@ -61,7 +61,7 @@ def rate_of_a_group(rng: Generator) -> Problem:
         [
             f"The {s.what} at some made-up {s.cases} are counted on many days, so that the rows "
             f"from each form a group. A Poisson mixed model has the intercept {eta}, and the "
-            f"varying intercepts have the standard deviation τ = {tau}.",
+            f"random intercepts have the standard deviation τ = {tau}.",
             f"What is the mean count of a group whose intercept is one standard deviation {side} "
             "the average?",
         ],
@@ -69,17 +69,17 @@ def rate_of_a_group(rng: Generator) -> Problem:
         [
             (
                 exp(eta) + z * tau,
-                "You added the deviation to the count. It belongs in the linear predictor, "
-                "before the inverse link.",
+                "You added the random intercept to the count. It belongs in the linear "
+                "predictor, before the inverse link.",
             ),
-            (exp(eta), "That is for a group whose deviation is 0."),
+            (exp(eta), "That is for a group whose random intercept is 0."),
             (eta + z * tau, "That is the logarithm of the mean count."),
         ],
         [
-            f"A varying effect is part of the linear predictor: η = {eta} + {z * tau} = "
+            f"A random effect is part of the linear predictor: η = {eta} + {z * tau} = "
             f"{eta + z * tau:.2f}.",
             f"The inverse link gives exp({eta + z * tau:.2f}).",
-            f"So deviations multiply the count. One standard deviation is a factor of exp({tau}) "
-            f"= {exp(tau):.2f}.",
+            f"So random effects multiply the count. One standard deviation is a factor of "
+            f"exp({tau}) = {exp(tau):.2f}.",
         ],
     )
