@@ -68,7 +68,7 @@ EXERCISES = [
             "c",
             why_not={
                 "a": "those studies would be missing from the count. Are they like the others?",
-                "b": "that makes the Monte Carlo error smaller. Does the share of failures change?",
+                "b": "that shrinks the Monte Carlo error. Does the proportion of failures change?",
                 "d": "the real study gets no second try, and it may be one of those that fail.",
             },
         ),

@@ -158,11 +158,11 @@ EXERCISES = [
             significant_studies,
             mistakes={
                 "That is far too few. Test the logarithms of the costs, and give a number of "
-                "studies, not a share.": lambda: significant_studies(logged=False),
+                "studies, not a proportion.": lambda: significant_studies(logged=False),
                 "Your clinics differ in their means. A gamma's scale is its mean divided by its "
                 "shape.": lambda: significant_studies(same_scale=True),
             },
-            within=66,  # four standard errors of the gap between the two simulations
+            within=66,  # four standard errors of the difference between the two simulations
         ),
         hints=[
             "`rng.gamma(shape, 100 / shape, size=(1000, 50))` gives one clinic in every study.",

@@ -44,15 +44,15 @@ EXERCISES = [
         answer=Number(
             empty_bucket,
             mistakes={
-                "The share in the task is that of the extra zeros, not of those who fish.": (
+                "The proportion in the task is that of the extra zeros, not of those who fish.": (
                     lambda: empty_bucket(pi=0.6)
                 ),
-                "Only those who fish can be unlucky. Weight the Poisson's zero by their share.": (
+                "Only those who fish can be unlucky. Weight the Poisson's zero accordingly.": (
                     lambda: [0.4 + np.exp(-1.5), 0.4 / (0.4 + np.exp(-1.5))]
                 ),
-                "The first is right. The second is a share of those who have no fish, not of all "
-                "visitors.": lambda: [empty_bucket()[0], 0.4],
-                "The first is right. Your second is the share who fished and caught nothing.": (
+                "The first is right. The second is a proportion of those who have no fish, not "
+                "of all visitors.": lambda: [empty_bucket()[0], 0.4],
+                "The first is right. Your second is the proportion who fished in vain.": (
                     lambda: [empty_bucket()[0], 1 - empty_bucket()[1]]
                 ),
             },
@@ -158,13 +158,13 @@ EXERCISES = [
                 "When it is small, zeros are common anyway. A lower mean and a lower theta then "
                 "imitate the extra ones almost perfectly.",
                 "So a test that finds nothing does not show that there are none. Report that the "
-                "negative binomial described the data, and give an upper limit for the share.",
+                "negative binomial described the data, and give an upper limit for the proportion.",
             ]
         ),
         hints=[
             "Draw `rng.negative_binomial(theta, theta / (theta + mu), size=200)`, and multiply by "
             "`rng.random(200) > 0.15`.",
-            "For each mean, what share of the counts would be 0 without any extra zeros?",
+            "For each mean, what proportion of the counts would be 0 without any extra zeros?",
         ],
     ),
 ]

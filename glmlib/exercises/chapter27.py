@@ -175,7 +175,7 @@ EXERCISES = [
                 "That is the rate for seven independent tests. Do all seven models get the same "
                 "`y`?": lambda: 1 - 0.95**7,
             },
-            within=0.046,  # four standard errors of the gap between the two simulations
+            within=0.046,  # four standard errors of the difference between the two simulations
         ),
         hints=[
             "Make the seven models once. In each study, draw one `y` and give it to them all.",

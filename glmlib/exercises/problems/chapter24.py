@@ -69,17 +69,17 @@ def error_of_a_power(rng: Generator) -> Problem:
             (power, "That is the power itself. The question asks how precisely you know it."),
             (
                 sqrt(variance / n),
-                "You divided by the size of a group. The power is a share of the simulated "
+                "You divided by the size of a group. The power is a proportion of the simulated "
                 "studies.",
             ),
             (
                 sqrt(power / studies),
-                "The variance of a share has two factors, the share and one minus the share.",
+                "The variance of a proportion has two factors, itself and one minus itself.",
             ),
         ],
         [
             f"The power is estimated as {hits} / {studies} = {power:.3f}.",
-            f"Like any share, it has the standard error √({power:.3f} × {1 - power:.3f} / "
+            f"Like any proportion, it has the standard error √({power:.3f} × {1 - power:.3f} / "
             f"{studies}).",
             "More simulated studies would shrink this error. Only a better design would raise "
             "the power.",

@@ -51,7 +51,7 @@ def lognormal_mean(rng: Generator) -> Problem:
 
 USES = {
     "`gamma`": "The gamma is for an amount above zero, with no ceiling.",
-    "`beta`": "The beta is for a share that is measured and not counted, strictly between 0 and 1.",
+    "`beta`": "The beta is for a measured proportion, not a counted one, strictly between 0 and 1.",
     "`beta_binomial`": (
         "The beta-binomial is for successes out of known trials that vary more than a binomial "
         "allows."
@@ -84,7 +84,7 @@ def family_for_a_bounded_outcome(rng: Generator) -> Problem:
     )
     outcomes = [
         f"{pick(rng, AMOUNTS)}. It is never zero, and its spread grows with its mean",
-        f"the share of {measured}. It is never none or all",
+        f"the proportion of {measured}. It is never none or all",
         f"how many of {whole(rng, 8, 25)} {counted}. The dispersion statistic of a first model is "
         f"{decimal(rng, 2, 5)}",
         f"the number of {pick(rng, COUNTED).what} in a week. The dispersion statistic of a first "

@@ -15,29 +15,29 @@ chapter = Chapter("26-too-many-zeros")
 
 @chapter.teaches("The zero-inflated model")
 def probability_of_a_zero(rng: Generator) -> Problem:
-    s, share, mu = pick(rng, COUNTED), decimal(rng, 0.1, 0.45, 2), decimal(rng, 0.6, 2.2)
+    s, pi, mu = pick(rng, COUNTED), decimal(rng, 0.1, 0.45, 2), decimal(rng, 0.6, 2.2)
     chance = exp(-mu)
     return Calculation(
         [
             f"A zero-inflated Poisson model describes the number of {s.what} at some made-up "
-            f"{s.cases}. The share of extra zeros is π = {share}, and the Poisson part has μ = "
+            f"{s.cases}. The proportion of extra zeros is π = {pi}, and the Poisson part has μ = "
             f"{mu}.",
             "What is the probability of a zero? A Poisson count is zero with probability exp(−μ).",
         ],
-        share + (1 - share) * chance,
+        pi + (1 - pi) * chance,
         [
-            (share, "Those are the extra zeros alone. The Poisson part makes zeros too."),
+            (pi, "Those are the extra zeros alone. The Poisson part makes zeros too."),
             (chance, "Those are the Poisson's zeros alone."),
             (
-                share + chance,
+                pi + chance,
                 "Only the cases that are not extra zeros get a Poisson count, so weight its "
                 "zeros by 1 − π.",
             ),
         ],
         [
-            f"There are two ways to a zero. A share of {share} always give one.",
-            f"The other {1 - share:.2f} give one with probability exp(−{mu}) = {chance:.3f}.",
-            f"Add the two ways: {share} + {1 - share:.2f} × {chance:.3f}.",
+            f"There are two ways to a zero. A proportion of {pi} always give one.",
+            f"The other {1 - pi:.2f} give one with probability exp(−{mu}) = {chance:.3f}.",
+            f"Add the two ways: {pi} + {1 - pi:.2f} × {chance:.3f}.",
         ],
     )
 
