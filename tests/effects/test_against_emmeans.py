@@ -49,7 +49,7 @@ def test_logistic_with_an_interaction():
     agree(model.effects(fit, "sex", **at_30, ratio=True), expected["ratios_at_30"])
 
 
-def test_negative_binomial():
+def test_negative_binomial(uncorrected):
     model = GLM("days ~ ethnicity * form + sex", datasets.school_absence(), "negative_binomial")
     fit, expected = model.max_likelihood(), R["negative_binomial"]
     agree(model.means(fit, "form", weights="equal"), expected["means"])

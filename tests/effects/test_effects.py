@@ -55,12 +55,16 @@ def test_draws_are_averaged_one_by_one(family):
     model = model_of(family, data)
     draws, shares = model.prior(seed=1, draws=200), shares_of(model, data)
     a, b = (shares @ np.atleast_3d(model.mu_draws(draws, data.assign(group=g))) for g in "ab")
-    wanted = {False: b - a, True: b / a} if family == "binomial" else {False: b - a}
-    for ratio, expected in wanted.items():
-        table = model.effects(draws, "group", ratio=ratio, level=0.8)
-        assert list(table.columns) == ["estimate", "se", "low", "high"]
-        by_hand = [expected.mean(axis=0), expected.std(axis=0, ddof=1), *hdi(expected, 0.8)]
-        assert_allclose(table.T, by_hand, rtol=1e-6, atol=1e-12)
+    table = model.effects(draws, "group", level=0.8)
+    assert list(table.columns) == ["estimate", "se", "low", "high"]
+    assert_allclose(table[["se", "low", "high"]].T, [np.std(b - a, 0, ddof=1), *hdi(b - a, 0.8)])
+    # A lognormal's mean has so long a tail under the prior that the median stands in.
+    centre = np.median if family == "lognormal" else np.mean
+    assert_allclose(table["estimate"], centre(b - a, axis=0), rtol=1e-6, atol=1e-12)
+    if family == "binomial":
+        logs, table = np.log(b / a), model.effects(draws, "group", ratio=True, level=0.8)
+        by_hand = np.exp([logs.mean(axis=0), *hdi(logs, 0.8)])
+        assert_allclose(table[["estimate", "low", "high"]].T, by_hand, rtol=1e-6)
 
 
 def test_average_slope_is_statsmodels():

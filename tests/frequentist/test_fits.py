@@ -56,7 +56,7 @@ def test_gaussian(name, method):
         ("warpbreaks_negbin", WARPBREAKS, "negative_binomial", None),
     ],
 )
-def test_binary_and_counts(name, data, family, link):
+def test_binary_and_counts(name, data, family, link, uncorrected):
     case = R[name]
     model = GLM(case["formula"], data, family, link)
     fit = model.max_likelihood()

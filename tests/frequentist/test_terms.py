@@ -29,7 +29,7 @@ every_family = pytest.mark.parametrize("family", EVERY_FAMILY)
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_against_car(name):
+def test_against_car(name, uncorrected):
     fit, wanted = MODELS[name].max_likelihood(), R[name]
     found = fit.anova()
     assert list(found["df"]) == wanted["anova"]["df"]
@@ -41,7 +41,7 @@ def test_against_car(name):
 
 
 @pytest.mark.parametrize("name", ["gaussian", "gamma", "logit", "probit", "poisson"])
-def test_profile_cov_and_r_squared_against_r(name):
+def test_profile_cov_and_r_squared_against_r(name, uncorrected):
     fit, wanted = MODELS[name].max_likelihood(), R[name]
     assert_allclose((fit.profile() - np.array(wanted["profile"])).div(fit.se, axis=0), 0, atol=1e-3)
     assert_allclose(fit.cov, wanted["cov"], 1e-5, 1e-10)
