@@ -154,13 +154,27 @@ def rates(family: str, runs: int = RUNS, seed: int = 0) -> pd.Series:
     return found.rename(family)
 
 
+def margin(found: pd.Series) -> float:
+    """By how many points the worst rate keeps its bounds: 3 to 7%, and 93% or more."""
+    return min((2 - (found[TESTS] - 5).abs()).min(), (found[INTERVALS] - 93).min())
+
+
+def settled(family: str) -> pd.Series:
+    """Where chance could decide on which side of a bound a rate falls, we triple the runs."""
+    seed = list(TRUTHS).index(family)
+    first = rates(family, RUNS, seed).round(1)
+    if margin(first) > 0.55:
+        return pd.concat([first, pd.Series({"runs": RUNS})]).rename(family)
+    pooled = (first + 2 * rates(family, 2 * RUNS, seed + len(TRUTHS))) / 3
+    return pd.concat([pooled.round(1), pd.Series({"runs": 3 * RUNS})]).rename(family)
+
+
 def main() -> None:
     with ProcessPoolExecutor() as pool:
-        seeds = range(len(TRUTHS))
-        table = pd.DataFrame(pool.map(rates, TRUTHS, [RUNS] * len(TRUTHS), seeds)).round(1)
+        table = pd.DataFrame(pool.map(settled, TRUTHS)).astype({"runs": int})
     print(table.to_string())
     table.to_csv(RATES, index_label="family")
-    wrong = ((table[TESTS] - 5).abs() > 2).any(axis=None) or (table[INTERVALS] < 93).any(axis=None)
+    wrong = table.apply(margin, axis=1).min() < 0
     sys.exit("Some rates are not as they should be." if wrong else 0)
 
 
