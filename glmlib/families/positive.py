@@ -110,7 +110,9 @@ class Gamma(Family):
         return Tests(Wald(df=n - k), Wald(df=n - k))
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
-        return self.tests(n, k, params)._replace(terms=Ratio(n, k, spread_is_held=True))
+        # Skewed residuals say less about their spread than normal ones. The 2 is from simulation.
+        df = max(round((n - k) / (1 + 2 / params["shape"])), 1)
+        return Tests(Wald(df=df), Wald(df=df), Ratio(df + k, k, spread_is_held=True))
 
     def held_in_tests(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, is_small: bool
