@@ -7,7 +7,7 @@ from glmlib import GLM, datasets
 from glmlib.exercises.kit import Choice, Exercise, Fitted, Function, Number, Open
 
 
-def share_below(v: float, count: int = 2) -> float:
+def cumulative(v: float, count: int = 2) -> float:
     below, up_to = stats.poisson.cdf([count - 1, count], 4.5)
     return below + v * (up_to - below)
 
@@ -49,26 +49,26 @@ EXERCISES = [
     Exercise(
         id="23.1",
         answer=Number(
-            lambda: stats.norm.ppf(share_below(0.25)),
+            lambda: stats.norm.ppf(cumulative(0.25)),
             mistakes={
-                "That is the share u. One step remains.": lambda: share_below(0.25),
+                "That is the probability u. One step remains.": lambda: cumulative(0.25),
                 "That is the top of the step. Go only part of the way up it.": lambda: (
-                    stats.norm.ppf(share_below(1))
+                    stats.norm.ppf(cumulative(1))
                 ),
                 "That is the step of a count of 3. The step of 2 ends at F(2).": lambda: (
-                    stats.norm.ppf(share_below(0.25, count=3))
+                    stats.norm.ppf(cumulative(0.25, count=3))
                 ),
                 "That is the Pearson residual. Start from the distribution function.": lambda: (
                     (2 - 4.5) / np.sqrt(4.5)
                 ),
                 "Measure v from the bottom of the step, not from its top.": lambda: stats.norm.ppf(
-                    share_below(0.75)
+                    cumulative(0.75)
                 ),
             },
         ),
         hints=[
             "The step of a count of 2 runs from F(1) to F(2). `stats.poisson.cdf` gives both.",
-            "Go a quarter of the way up the step, and pass that share to `stats.norm.ppf`.",
+            "Go a quarter of the way up the step, and pass that probability to `stats.norm.ppf`.",
         ],
     ),
     Exercise(

@@ -26,7 +26,7 @@ def test_the_chapter_quotes_the_stored_study():
     results = pd.read_csv(study.RESULTS, index_col=["case", "n"])
     percent = 100 * results["suspect"] / results["runs"]
     text = CHAPTER.read_text(encoding="utf-8")
-    for case in [*study.FAULTS, *study.RIGHT]:
+    for case in study.FAULTS:
         assert f"{case} | {percent[case, 200]:.0f}% | {percent[case, 30]:.0f}% |" in text
     assert percent.loc[list(study.FAULTS), 200].min() >= 90
-    assert percent.loc[list(study.RIGHT)].max() <= 10
+    assert percent.drop(list(study.FAULTS), level="case").max() <= 10

@@ -2,7 +2,7 @@
 
     python -m tools.studies.diagnose
 
-takes about five minutes, and writes diagnose.csv, which chapter 23 quotes.
+takes about seven minutes, and writes diagnose.csv, which chapter 23 quotes.
 """
 
 from collections.abc import Callable

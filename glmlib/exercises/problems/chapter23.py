@@ -102,7 +102,7 @@ def share_below(rng: Generator) -> Problem:
         [
             f"A count of {y} takes up the step from F({y - 1}) = {below} to F({y}) = {upto}.",
             f"Go {v} of the way up: {below} + {v} × {upto - below:.3f} = {u:.3f}.",
-            "The residual is the point with that share of a standard normal below it, "
+            "The residual is the point with that proportion of a standard normal below it, "
             f"{ndtri(u):.2f}.",
         ],
     )
