@@ -41,9 +41,10 @@ def false_alarms(variance: float) -> float:
 
 
 def both_rates(variance: float) -> list[float]:
-    # The negative binomial estimates the variance, as a t-test does, but it divides by n = 54
-    # and not by n - 2, and it takes its critical value from the normal distribution.
-    return [false_alarms(variance), 2 * stats.t.sf(stats.norm.ppf(0.975) * np.sqrt(52 / 54), 52)]
+    # The negative binomial estimates the variance, as a t-test does. glmlib's test keeps to 5%.
+    # R and statsmodels divide by n = 54 and not by n - 2, and use z. Either rate must pass.
+    uncorrected = 2 * stats.t.sf(stats.norm.ppf(0.975) * np.sqrt(52 / 54), 52)
+    return [false_alarms(variance), (0.05 + uncorrected) / 2]
 
 
 EXERCISES = [
@@ -167,7 +168,7 @@ EXERCISES = [
                 "Your counts vary far too much. The gamma factors should have a variance of "
                 "`1 / theta`.": lambda: both_rates(28 + 28**2 * 10),
             },
-            within=[0.06, 0.03],  # four standard errors of 1,000 experiments
+            within=[0.06, 0.035],  # four standard errors of 1,000 experiments, from either rate
         ),
         earlier=[Number(lambda: false_alarms(28 + 28**2 / 10), within=0.06)],
         hints=[

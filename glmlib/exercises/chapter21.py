@@ -41,8 +41,8 @@ def form_given(others: str, family: str = "negative_binomial") -> list[float]:
     return [test.statistic, test.df]
 
 
-def satisfaction(terms: str, link: str = "logit", weights: str | None = "count") -> Fit:
-    model = GLM(f"satisfaction ~ {terms}", datasets.housing(), "ordinal", link, frequencies=weights)
+def satisfaction(terms: str, link: str = "logit", counts: str | None = "count") -> Fit:
+    model = GLM(f"satisfaction ~ {terms}", datasets.housing(), "ordinal", link, frequencies=counts)
     return model.max_likelihood()
 
 
@@ -173,7 +173,7 @@ EXERCISES = [
             lambda: satisfaction("influence * type + contact"),
             mistakes={
                 "Look at the fit's `n`. Each row stands for many tenants.": lambda: satisfaction(
-                    "influence * type + contact", weights=None
+                    "influence * type + contact", counts=None
                 ),
                 "The terms are right, but the link is the probit.": lambda: satisfaction(
                     "influence * type + contact", "probit"
@@ -186,7 +186,7 @@ EXERCISES = [
         ),
         hints=[
             "An effect that depends on another predictor is an interaction.",
-            "Write `influence * type`, and keep the link and the weights.",
+            "Write `influence * type`, and keep the link and the frequencies.",
         ],
     ),
     Exercise(

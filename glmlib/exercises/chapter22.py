@@ -96,7 +96,7 @@ EXERCISES = [
                     at={"form": "F0"}
                 ),
             },
-            within=0.006,
+            within=[0.006, 0.016, 0.026],  # the ends pass with or without the correction
         ),
         hints=[
             "Beside an interaction, the coefficient of sex is about one form only.",
@@ -124,7 +124,7 @@ EXERCISES = [
             within=0.002,
         ),
         hints=[
-            'The model needs `family="ordinal"`, `link="logit"` and `weights="count"`.',
+            'The model needs `family="ordinal"`, `link="logit"` and `frequencies="count"`.',
             "`effects` gives a row for each pair of influences and each level of satisfaction.",
         ],
     ),
