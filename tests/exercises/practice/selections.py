@@ -133,7 +133,7 @@ def equivalence(q):
 def family_for_a_bounded_outcome(q):
     if "dispersion" in q:
         return "`beta_binomial`" if "how many of" in q else "`negative_binomial`"
-    return "`beta`" if "share of" in q else "`gamma`"
+    return "`beta`" if "proportion of" in q else "`gamma`"
 
 
 def varying_slopes(q):
