@@ -70,7 +70,7 @@ def test_every_family_gets_from_its_file_to_a_report(analyse, family):
     assert (abs(posterior["estimate"] - effects["estimate"]) < effects["se"]).all()
 
     report = " ".join(found.report)
-    assert "mine.csv had 150 rows" in report and f"{family} family" in report
+    assert "mine.csv had 150 rows" in report and f"family: {family}," in report
     assert f"{effects['low'].iloc[0]:.4g} to {effects['high'].iloc[0]:.4g}" in report
     assert ", as a slope per unit of x" in found.report[4]
     assert ("F tests" if family in ("gaussian", "lognormal") else "likelihood-ratio") in report
