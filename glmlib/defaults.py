@@ -7,8 +7,9 @@ import numpy as np
 
 from glmlib.blueprint import Blueprint
 from glmlib.climbing import climb, inverse_curvature
+from glmlib.delta import Delta
 from glmlib.errors import GLMError, unknown
-from glmlib.likelihood import NUDGE, Likelihood, nudges
+from glmlib.likelihood import Likelihood
 from glmlib.parameters import REAL, Parameter
 from glmlib.priors import Flat, Prior
 from glmlib.spec import Model, Spec
@@ -104,10 +105,11 @@ def _rough_fit(spec: Spec, step: float) -> tuple[dict[str, Any], dict[str, Any]]
     estimates = by_name(summit.point)
     if not summit.arrived:
         return estimates, dict.fromkeys(estimates, np.inf)
-    nudged = [by_name(summit.point + by) for by in nudges(inverse_curvature(summit.hessian)[0])]
-    errors = {}
-    for name, estimate in estimates.items():
-        errors[name] = np.linalg.norm([one[name] - estimate for one in nudged], axis=0) / NUDGE
+    delta = Delta(summit.point, inverse_curvature(summit.hessian)[0])
+    nudged = [by_name(point) for point in delta.points]
+    errors = {
+        name: delta.standard_error(np.array([one[name] for one in nudged])) for name in estimates
+    }
     return estimates, errors
 
 

@@ -13,8 +13,6 @@ from glmlib.climbing import Summit, climb
 from glmlib.parameters import Parameter, Params, free_vector, values_from
 from glmlib.spec import Spec
 
-NUDGE = 1e-3  # standard errors
-
 
 @dataclass(frozen=True, eq=False)
 class Likelihood:
@@ -51,7 +49,7 @@ class Likelihood:
         family, rows = self.spec.family, self.spec.standard_rows
         beta, params = self.split(point)
         eta = family.linear_predictor(rows, beta)
-        return float(rows.weights @ family.loglik(self.spec.y, eta, params, rows.trials))
+        return float(rows.weights @ family.loglik(self.spec.y, eta, params, rows))
 
     def derivatives(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Its gradient and its Hessian."""
@@ -66,14 +64,3 @@ class Likelihood:
 
     def climb_from(self, start: np.ndarray) -> Summit:
         return climb(self.height, self.derivatives, start, self.longest_step)
-
-
-def nudges(cov: np.ndarray) -> np.ndarray:
-    """Small steps, one in each row, along directions in which estimates err independently.
-
-    If a step changes some quantity by d, that direction adds (d / NUDGE)**2 to the quantity's
-    variance. This is the delta method.
-    """
-    sd = np.sqrt(np.diag(cov))
-    variances, directions = np.linalg.eigh(cov / sd / sd[:, None])
-    return NUDGE * (sd[:, None] * directions * np.sqrt(np.abs(variances))).T

@@ -82,9 +82,17 @@ class Spec:
         return self.family.eta_labels(self.levels)
 
     @property
+    def is_nominal(self) -> bool:
+        return bool(self.eta_labels)
+
+    @property
     def beta_shape(self) -> tuple[int, ...]:
         k = len(self.terms)
         return (k, len(self.eta_labels)) if self.eta_labels else (k,)
+
+    @property
+    def n_parameters(self) -> int:
+        return int(np.prod(self.beta_shape)) + sum(parameter.size for parameter in self.parameters)
 
     @cached_property
     def coef_names(self) -> list[str]:
@@ -134,6 +142,18 @@ class Spec:
         rows = self.design.new_rows(new_data, with_trials)
         left_out = rows.X.shape[1] - len(self.terms)  # the intercept, if thresholds replace it
         return rows._replace(X=rows.X[:, left_out:])
+
+    def standardized(self, rows: Rows) -> Rows:
+        """Any rows, on the scale of `standard_rows`."""
+        return rows._replace(X=(rows.X - self.X_mean) @ self.T)
+
+    def has_numbers(self, y: np.ndarray, rows: Rows) -> bool:
+        """Are these the model's own data? A saved result may have been rounded differently."""
+        for given, own in zip([y, *rows], [self.y, *self.rows], strict=True):
+            room = 1e-12 * np.abs(own).max(axis=0)
+            if given.shape != own.shape or (np.abs(given - own) > room).any():
+                return False
+        return True
 
     def index_for(self, new_data: Any) -> pd.Index:
         """The labels of those rows."""

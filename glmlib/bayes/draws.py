@@ -155,10 +155,4 @@ def _is_own(spec: Spec, tree: Tree) -> bool:
     for dimension, ours in labels.items():
         if ours and list(draws_group(tree)[dimension].to_numpy()) != _storable(ours):
             return False
-    # To within rounding, since a saved posterior may come from another computer.
-    stored = [tree["observed_data"]["y"].to_numpy(), *stored_rows(tree)]
-    for given, wanted in zip(stored, [spec.y, *spec.rows], strict=True):
-        room = 1e-12 * np.abs(wanted).max(axis=0)
-        if given.shape != wanted.shape or (np.abs(given - wanted) > room).any():
-            return False
-    return True
+    return spec.has_numbers(tree["observed_data"]["y"].to_numpy(), stored_rows(tree))

@@ -70,7 +70,7 @@ def _by_row(post: Tree) -> np.ndarray:
     family = family_called(post.attrs["family"], post.attrs["link"])
     rows, y = stored_rows(post), post["observed_data"]["y"].to_numpy()
     batches = [
-        family.loglik(y, family.linear_predictor(rows, beta), params, rows.trials)
+        family.loglik(y, family.linear_predictor(rows, beta), params, rows)
         for beta, params in in_batches(post, len(y))
     ]
     return np.concatenate(batches).reshape(post["posterior"].sizes["chain"], -1, len(y))

@@ -26,7 +26,7 @@ def y_draws(spec: Spec, post: Tree, new_data: Any, seed: Any) -> np.ndarray:
     # A stream of its own: with the seed that drew a prior, the noise would repeat its draws.
     family, rng = spec.family, np.random.default_rng(seed).spawn(1)[0]
     simulated = [
-        family.draw(family.linear_predictor(rows, beta), params, rows.trials, rng)
+        family.draw(family.linear_predictor(rows, beta), params, rows, rng)
         for beta, params in in_batches(post, len(rows.X))
     ]
     return np.concatenate(simulated)

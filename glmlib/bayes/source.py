@@ -1,4 +1,8 @@
-"""Writing a model as PyMC code. The sampler runs this same text, so the two cannot disagree."""
+"""Writing a model as PyMC code.
+
+The sampler runs this text too, in its form for a table of frequencies, so that it can merge rows
+that are alike. A test holds the two forms to the same density for every family.
+"""
 
 from collections.abc import Callable
 from itertools import groupby

@@ -42,7 +42,7 @@ def cooks_distance(peak: Peak) -> np.ndarray:
 def surprise(peak: Peak) -> np.ndarray:
     """For each case, the two-sided chance of an outcome so far from its prediction."""
     spec, n, k = peak.spec, peak.n, peak.k
-    if spec.eta_labels:
+    if spec.is_nominal:
         mu = spec.family.mean(peak.eta, peak.params)
         of_own_level = mu[np.arange(n), spec.y]
         is_no_likelier = mu <= of_own_level[:, None]

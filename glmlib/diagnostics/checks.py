@@ -12,11 +12,10 @@ from glmlib.diagnostics.cases import check_cases
 from glmlib.diagnostics.noise import check_noise
 from glmlib.diagnostics.outcome import check_outcome
 from glmlib.diagnostics.peak import Peak
-from glmlib.diagnostics.quantiles import estimates
 from glmlib.diagnostics.report import COLUMNS, Finding, Findings, Report, lower_first
 from glmlib.diagnostics.terms import check_terms
-from glmlib.frequentist.fit import Fit
 from glmlib.parameters import Params
+from glmlib.results import read_result
 from glmlib.spec import Spec
 
 
@@ -32,12 +31,12 @@ def diagnose(spec: Spec, result: Any, seed: int | None = None) -> Report:
     >>> list(report.index[report["suspect"]])
     ['dispersion']
     """
-    beta, params = estimates(spec, result)
+    source = read_result(spec, result)
     with np.errstate(all="ignore"):  # a badly wrong model has chances that round to 0
         peak = Peak(spec.by_case())
         findings = _check_model(peak, seed or 0)
-    if not isinstance(result, Fit):
-        findings |= {"priors": _priors(peak, beta, params), "sampler": _sampler(result)}
+    if source.method == "posterior":
+        findings |= {"priors": _priors(peak, *source.centre()), "sampler": _sampler(result)}
     return Report(list(findings.values()), list(findings), COLUMNS).astype({"suspect": bool})
 
 

@@ -60,7 +60,7 @@ def _zeros(peak: Peak) -> tuple[Finding, float]:
     spec = peak.spec
 
     def chances(eta: np.ndarray, params: Params) -> np.ndarray:
-        return np.exp(spec.family.loglik(0 * spec.y, eta, params, spec.rows.trials))
+        return np.exp(spec.family.loglik(0 * spec.y, eta, params, spec.rows))
 
     p = chances(peak.eta, peak.params)
     observed, expected = np.sum(spec.y == 0), p.sum()

@@ -15,7 +15,7 @@ def check_noise(peak: Peak, seed: int) -> Findings:
     """The checks that suit this kind of outcome."""
     spec = peak.spec
     if spec.levels:
-        has_thresholds = len(spec.levels) > 2 and not spec.eta_labels
+        has_thresholds = len(spec.levels) > 2 and spec.has_thresholds
         return {"same slopes": _same_slopes(peak)} if has_thresholds and peak.k else {}
     if not spec.family.continuous:
         return check_counts(peak, seed)

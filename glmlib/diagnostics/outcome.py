@@ -24,7 +24,7 @@ def check_outcome(peak: Peak) -> Findings:
         finding = "The outcome has only two values."
         return {"outcome": Finding(True, finding, "Try family='bernoulli'.")}
 
-    distribution = spec.family.distribution(peak.eta, peak.params, spec.rows.trials)
+    distribution = spec.family.distribution(peak.eta, peak.params, spec.rows)
     if _has_few_values(spec):
         half_step = np.diff(values).min() / 2
         beyond = distribution.cdf(values[0] - half_step) + distribution.sf(values[-1] + half_step)

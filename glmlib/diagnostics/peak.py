@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy import linalg
 
+from glmlib.delta import NUDGE
 from glmlib.design import Rows
 from glmlib.errors import GLMError
 from glmlib.frequentist.maximum import Start, highest
-from glmlib.likelihood import NUDGE
 from glmlib.parameters import Params
 from glmlib.spec import Spec
 
@@ -40,7 +40,7 @@ class Peak:
     def new_part(self, columns: np.ndarray) -> np.ndarray:
         """What these columns can make and the model's own cannot, as uncorrelated columns."""
         own = self.spec.standard_rows.X
-        if any(parameter.replaces_intercept for parameter in self.spec.parameters):
+        if self.spec.has_thresholds:
             own = np.column_stack([np.ones(self.n), own])
         columns = columns / (np.linalg.norm(columns, axis=0) + 1e-300)
         left_over = columns - own @ (own.T @ columns) / self.n  # `own` is standardized
@@ -77,7 +77,7 @@ class Peak:
 
     def loglik(self, eta: np.ndarray, params: Params) -> np.ndarray:
         """Each case's log-likelihood."""
-        return self.spec.family.loglik(self.spec.y, eta, params, self.spec.rows.trials)
+        return self.spec.family.loglik(self.spec.y, eta, params, self.spec.rows)
 
     def slopes(self, quantity: Callable[..., np.ndarray]) -> np.ndarray:
         """How `quantity(eta, params)` moves as the estimates err by one standard error.
@@ -121,7 +121,7 @@ class Peak:
             expected = np.where(self.spec.y == 0, 0, np.ceil(expected))
         _, scale = family.eta_scale(self.spec.y, rows)
         down, middle, up = (
-            family.loglik(expected, self.eta + step * scale, self.params, rows.trials)
+            family.loglik(expected, self.eta + step * scale, self.params, rows)
             for step in (-0.01, 0, 0.01)
         )
         return np.fmax(2 * middle - up - down, 1e-300)

@@ -6,10 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from glmlib.bayes.draws import require_own, stacked
-from glmlib.errors import GLMError
-from glmlib.frequentist.fit import Fit
 from glmlib.parameters import Params
+from glmlib.results import read_result
 from glmlib.spec import Spec
 
 SMALLEST_TAIL = 1e-300  # about the least that a float holds. Its residual is 37
@@ -23,7 +21,7 @@ def residuals(spec: Spec, result: Any, seed: Any = None) -> pd.Series:
     >>> print(f"{residuals(model.spec, model.max_likelihood(), seed=1).std():.0f}")
     2
     """
-    beta, params = estimates(spec, result)
+    beta, params = read_result(spec, result).centre()
     cases = spec.by_case()
     eta = cases.family.linear_predictor(cases.rows, beta)
     position = random_positions(seed, cases.n)
@@ -43,36 +41,16 @@ def normal_scores(
     A whole number takes up a stretch of probability. `position`, from 0 to 1, picks a point in it.
     So does a measurement that may have been rounded up or down by as much as `rounding`.
     """
-    y, trials = spec.y, spec.rows.trials
-    distribution = spec.family.distribution(eta, params, trials)
+    y, rows = spec.y, spec.rows
+    distribution = spec.family.distribution(eta, params, rows)
     if spec.family.continuous:
         below, above = distribution.cdf(y - rounding), distribution.sf(y + rounding)
         stretch = np.where(rounding > 0, np.maximum(1 - below - above, 0), 0)
     else:
-        stretch = np.exp(spec.family.loglik(y, eta, params, trials))
+        stretch = np.exp(spec.family.loglik(y, eta, params, rows))
         below, above = distribution.cdf(y - 1), np.maximum(distribution.sf(y), 0)
     below, above = below + position * stretch, above + (1 - position) * stretch
 
     # 1 - 1e-20 rounds to 1, so we work from whichever tail is smaller.
     z = special.ndtri(np.clip(np.minimum(below, above), SMALLEST_TAIL, 0.5))
     return np.where(below < above, z, -z)
-
-
-def estimates(spec: Spec, result: Any) -> tuple[np.ndarray, Params]:
-    """beta and the family's own parameters: a fit's estimates, or the centre of a posterior."""
-    if isinstance(result, Fit):
-        result.require_model(spec)
-        return result.values[0], {name: np.asarray(value) for name, value in result.params.items()}
-    if "posterior" not in getattr(result, "children", ()):
-        raise GLMError(
-            "There is nothing to check yet. Pass what the model's least_squares(), "
-            "max_likelihood() or posterior() returned."
-        )
-    require_own(spec, result)
-    beta, draws = stacked(result)
-    params = {}
-    for parameter in spec.parameters:
-        # The mean of log(theta), say: that of theta itself would follow a few huge draws.
-        free = parameter.support.to_free(draws[parameter.name])
-        params[parameter.name] = parameter.support.from_free(free.mean(axis=0))
-    return beta.mean(axis=0), params

@@ -68,5 +68,4 @@ def _aic(spec: Spec, family: Family) -> float:
         loglik = highest_loglik(model)
     except GLMError:
         return np.inf
-    count = np.prod(model.beta_shape) + sum(parameter.size for parameter in model.parameters)
-    return 2 * count - 2 * loglik
+    return 2 * model.n_parameters - 2 * loglik

@@ -166,7 +166,7 @@ def _interactions(peak: Peak) -> list[Addition]:
 def _link(peak: Peak) -> list[Addition]:
     """Pregibon's test: under the right link, the square of eta has nothing to add."""
     spec = peak.spec
-    if spec.eta_labels or len(spec.design.predictors) < 2:
+    if spec.is_nominal or len(spec.design.predictors) < 2:
         return []  # with one predictor, a wrong link is a curve in it
     eta = peak.eta - spec.rows.offset
     alarm = Finding(True, "The data bend away from the model along the prediction.")

@@ -5,7 +5,6 @@ Start at `marginal.py`, which takes these steps in order:
     settings   works out which values to give to which columns
     averages   gives them to every fitted row, and averages mu, for many values of the parameters
     contrasts  takes the differences or the ratios of those averages
-    summary    sums them up: by the delta method for a fit, and from the draws for a posterior
     testing    tests an effect from a fit
     scale      says what the numbers measure
 """

@@ -11,9 +11,10 @@ import pandas as pd
 from glmlib.bayes.draws import NUMBERS_AT_A_TIME
 from glmlib.design import Rows
 from glmlib.effects.settings import Settings, cases
-from glmlib.effects.summary import Result
 from glmlib.errors import GLMError, unknown
+from glmlib.parameters import Params
 from glmlib.progress import with_progress
+from glmlib.results import Result
 from glmlib.spec import Spec
 
 MOST_ROWS = 1_000_000  # once equal weights have put every row at every level
@@ -73,12 +74,12 @@ def _weighted_sums(spec: Spec, result: Result, rows: Rows, copies: int) -> Avera
         by_copy = by_row.reshape(len(by_row), copies, weights.shape[-1], -1)
         return (weights @ by_copy)[:, :, 0]
 
-    mu, eta = [], []
-    for beta, params in result.batches(len(rows.X)):
-        each_eta = spec.family.linear_predictor(rows, beta)
-        mu.append(sums(spec.family.mean(each_eta, params)))
-        eta.append(sums(each_eta))
-    return Averages(np.concatenate(mu), np.concatenate(eta))
+    def eta_and_mu(rows: Rows, beta: np.ndarray, params: Params) -> np.ndarray:
+        eta = spec.family.linear_predictor(rows, beta)
+        return np.concatenate([sums(eta), sums(spec.family.mean(eta, params))], axis=-1)
+
+    eta, mu = np.split(result.push(eta_and_mu, rows), [len(spec.eta_labels) or 1], axis=-1)
+    return Averages(mu, eta)
 
 
 def population(spec: Spec, settled: list[str], weights: str) -> Population:

@@ -9,9 +9,10 @@ from glmlib.effects import scale, testing
 from glmlib.effects.averages import Averages, average
 from glmlib.effects.contrasts import holm, name_of, pair_labels, pairs
 from glmlib.effects.settings import Settings, choose, is_continuous
-from glmlib.effects.summary import Columns, FromFit, Result, read_result
 from glmlib.errors import GLMError, check_level
+from glmlib.frequentist.fit import Fit
 from glmlib.parameters import POSITIVE, REAL, UNIT
+from glmlib.results import Columns, Result, read_result
 from glmlib.spec import Spec
 from glmlib.tables import with_note
 
@@ -42,8 +43,7 @@ def means(
     source, settings = read_result(spec, result), choose(spec, predictor, by, at)
     values = average(spec, source, settings, weights).mu
     table = _table(spec, source.summarize(values, spec.family.link.support, level), settings.varied)
-    correction = source.fit.correction if isinstance(source, FromFit) else ""
-    return with_note(table, _scale(spec, settings, scale.mean_of(spec)), correction)
+    return with_note(table, _scale(spec, settings, scale.mean_of(spec)), source.note)
 
 
 def effects(
@@ -85,14 +85,12 @@ def effects(
         values = _differences_across_by(values)
     columns, correction = source.summarize(values, REAL, level), ""
 
-    if isinstance(source, FromFit):
+    if isinstance(result, Fit):  # only a fit has p-values
+        se, wald = result.for_testing(values, is_effect=not ratio)
+        test, correction = testing.test_of(values[0], se, wald, level), result.describe(wald)
         if spec.is_small and not interaction and spec.family.link.support is not REAL:
-            test, correction = _small_sample_test(question, source, averages, level)
-        else:
-            wald = source.fit.tests.coefficients if ratio else source.fit.tests.effects
-            test = testing.test_of(source, values, wald, level)
-            correction = source.fit.describe(wald)
-        ends = testing.interval(values[0], source.se_for_tests(values), test)
+            test, correction = _small_sample_test(question, result, averages, level)
+        ends = testing.interval(values[0], se, test)
         columns |= {"low": ends[0], "high": ends[1], "p": _adjusted(test.p, interaction)}
     if ratio:
         columns |= {name: np.exp(columns[name]) for name in ("estimate", "low", "high")}
@@ -140,22 +138,23 @@ class Question(NamedTuple):
 
 
 def _small_sample_test(
-    question: Question, source: FromFit, averages: Averages, level: float
+    question: Question, fit: Fit, averages: Averages, level: float
 ) -> tuple[testing.Test, str]:
     """One test for a difference and its ratio alike, on the straightest scale that they share."""
-    spec, tests = question.spec, source.fit.tests
+    spec = question.spec
     is_positive = spec.family.link.support is POSITIVE and not question.is_slope
-    means = np.log(averages.mu) if is_positive else averages.mu
-    test = testing.test_of(source, question.differences(means), tests.effects, level)
+    values = question.differences(np.log(averages.mu) if is_positive else averages.mu)
+    se, wald = fit.for_testing(values, is_effect=True)
+    test = testing.test_of(values[0], se, wald, level)
     averages_a_slope = question.is_slope and not question.is_held
     if not testing.moves_every_row_alike(spec, question.settings, averages_a_slope):
-        return test, source.fit.describe(tests.effects)
+        return test, fit.describe(wald)
 
-    on_eta = question.differences(averages.eta)
-    test_of_eta = testing.test_of(source, on_eta, tests.coefficients, level)
-    for whole, part in zip(test, test_of_eta, strict=True):
+    values = question.differences(averages.eta)
+    se, wald = fit.for_testing(values)
+    for whole, part in zip(test, testing.test_of(values[0], se, wald, level), strict=True):
         whole[..., [0, -1]] = part  # the levels between these can gain or lose as eta rises
-    return test, f"Small sample: tested on the link's scale, by {tests.coefficients}."
+    return test, f"Small sample: tested on the link's scale, by {wald}."
 
 
 def _scale(spec: Spec, settings: Settings, what: str) -> str:

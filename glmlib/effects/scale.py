@@ -16,7 +16,7 @@ def mean_of(spec: Spec) -> str:
     >>> mean_of(GLM("vote ~ age", datasets.anes96(), "bernoulli").spec)
     'probability that vote is 1'
     """
-    if len(spec.levels) > 2 or spec.eta_labels or spec.has_thresholds:
+    if len(spec.levels) > 2 or spec.is_nominal or spec.has_thresholds:
         return f"probability of each level of {spec.outcome_name}"
     if spec.levels:
         return f"probability that {spec.outcome_name} is {name_of(spec.levels[1])}"

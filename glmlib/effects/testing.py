@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from glmlib.effects.settings import Settings
-from glmlib.effects.summary import FromFit
 from glmlib.families import Wald
 from glmlib.spec import Spec
 
@@ -24,10 +23,10 @@ class Test(NamedTuple):
     p: np.ndarray
 
 
-def test_of(source: FromFit, values: np.ndarray, wald: Wald, level: float) -> Test:
+def test_of(estimate: np.ndarray, se: np.ndarray, wald: Wald, level: float) -> Test:
     """Wald's test against 0. What the formula fixes at 0 has no test, and gets NaN."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        distance = np.abs(values[0]) / source.se_for_tests(values)
+        distance = np.abs(estimate) / se
     needed = np.full(distance.shape, wald.critical_value(level))
     return Test(distance, needed, wald.p_value(distance))
 
@@ -61,7 +60,7 @@ def moves_every_row_alike(spec: Spec, settings: Settings, averages_a_slope: bool
     """Does the predictor add the same to eta in each row? Then mu moves if and only if eta does."""
     *_, predictor = settings.varied
     formula, settled = spec.design.formula, {*settings.varied, *settings.held}
-    if spec.eta_labels or predictor == spec.design.exposure:
+    if spec.is_nominal or predictor == spec.design.exposure:
         return False
     own_factors = set()
     for term in formula.terms:

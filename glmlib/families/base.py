@@ -6,6 +6,7 @@ overrides a piece of it only to be quicker, or to keep to a convention of R's.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -16,7 +17,9 @@ from glmlib.climbing import inverse_curvature
 from glmlib.design import Rows
 from glmlib.errors import GLMError, unknown
 from glmlib.families import calculus, corrections
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
+from glmlib.families.nudging import by_nudging
 from glmlib.parameters import POSITIVE, REAL, UNIT, Parameter, Params, Support
 from glmlib.priors import Prior, StudentT
 
@@ -57,7 +60,7 @@ class Family(ABC):
         """Check the outcome. Return it as numbers, with the levels that they stand for, if any."""
 
     @abstractmethod
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         """The distribution of y, from scipy.stats or with the same methods."""
 
     def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
@@ -105,18 +108,16 @@ class Family(ABC):
         """The mean of y. Where a row has several trials, it is the mean for one."""
         return self.unlink(self.linked_mean(eta, params))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         """The log-likelihood of each row."""
-        distribution = self.distribution(eta, params, trials)
+        distribution = self.distribution(eta, params, rows)
         return distribution.logpdf(y) if self.continuous else distribution.logpmf(y)
 
     def draw(
-        self, eta: np.ndarray, params: Params, trials: np.ndarray, rng: np.random.Generator
+        self, eta: np.ndarray, params: Params, rows: Rows, rng: np.random.Generator
     ) -> np.ndarray:
         """Simulate y."""
-        return self.distribution(eta, params, trials).rvs(size=eta.shape, random_state=rng)
+        return self.distribution(eta, params, rows).rvs(size=eta.shape, random_state=rng)
 
     # The maximum of the likelihood
 
@@ -127,13 +128,25 @@ class Family(ABC):
         typical, _ = self.eta_scale(y, rows)
         return [(calculus.least_squares(rows, np.full(len(y), typical)), {})]
 
+    def eta_unit(self, y: np.ndarray, params: Params, rows: Rows) -> Any:
+        """A step in eta that a row's likelihood would notice."""
+        return self.eta_scale(y, rows)[1]
+
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        """Each row's first and second derivatives, in eta and in the `free` values."""
+        unit = self.eta_unit(y, params, rows)
+        return by_nudging(partial(self.loglik, y, rows=rows), eta, unit, params, free)
+
     def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: Free
+    ) -> Derivatives:
         """The log-likelihood's gradient and Hessian, in beta and then in the `free` values."""
-        eta = self.linear_predictor(rows, beta)
-        first, second = calculus.by_nudging(self.loglik, y, eta, params, rows.trials, free)
-        return calculus.over_all_rows(rows, first, second)
+        first, second = self.row_derivatives(
+            y, self.linear_predictor(rows, beta), params, rows, free
+        )
+        return calculus.over_all_rows(calculus.columns_for(rows, free), rows.weights, first, second)
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
@@ -172,9 +185,7 @@ class Family(ABC):
 
     # How well it fits
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         """How much worse each row fares than if it had an eta of its own."""
         raise GLMError(
             f"The {self.name} family has no agreed deviance, and so no R squared: its shape is "

@@ -10,6 +10,7 @@ from glmlib.design import Rows, columns
 from glmlib.errors import GLMError, listed
 from glmlib.families import calculus, corrections
 from glmlib.families.base import LOGIT, PROBIT, Family
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
 from glmlib.families.latent import NOISES, codes_and_levels
 from glmlib.parameters import Params
@@ -35,26 +36,24 @@ class Bernoulli(Family):
     def describe_outcome(self, name: str, levels: list[Any]) -> str:
         return f"{name}: the success is {levels[1]!r}, the failure {levels[0]!r}"
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
-        return stats.binom(trials, self.mean(eta, params))
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+        return stats.binom(rows.trials, self.mean(eta, params))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         # Both links are symmetric: 1 - mu is the cdf at -eta. Staying in logs loses no digits.
         log_cdf = NOISES[self.link_name].log_cdf
-        return y * log_cdf(eta) + (trials - y) * log_cdf(-eta)
+        return y * log_cdf(eta) + (rows.trials - y) * log_cdf(-eta)
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
-        eta, noise = self.linear_predictor(rows, beta), NOISES[self.link_name]
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        noise = NOISES[self.link_name]
         success_slope, success_bend = noise.log_cdf_derivatives(eta)
         failure_slope, failure_bend = noise.log_cdf_derivatives(-eta)
         failures = rows.trials - y
         first = y * success_slope - failures * failure_slope
         second = y * success_bend + failures * failure_bend
-        return calculus.in_eta_alone(rows, first, second)
+        return first[None], second[None, None]
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
@@ -69,11 +68,9 @@ class Bernoulli(Family):
     def independent_cases(self, rows: Rows) -> float:
         return float(rows.weights @ rows.trials)
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
-        own_share = stats.binom.logpmf(y, trials, y / trials)
-        return 2 * (own_share - self.loglik(y, eta, params, trials))
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
+        own_proportion = stats.binom.logpmf(y, rows.trials, y / rows.trials)
+        return 2 * (own_proportion - self.loglik(y, eta, params, rows))
 
     def improvements(self, y: np.ndarray, rows: Rows) -> np.ndarray:
         return np.vstack([rows.X[y > 0], -rows.X[y < rows.trials]])
@@ -99,10 +96,8 @@ class Binomial(Bernoulli):
     def describe_outcome(self, name: str, levels: list[Any]) -> str:
         return f"{name}: the number of successes"
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
-        return log_orders(y, trials) + super().loglik(y, eta, params, trials)
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
+        return log_orders(y, rows.trials) + super().loglik(y, eta, params, rows)
 
 
 def log_orders(y: np.ndarray, trials: np.ndarray) -> np.ndarray:

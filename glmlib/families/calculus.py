@@ -5,72 +5,34 @@ parameters. `first[a]` holds each row's derivative in the a-th of those, and `se
 second derivative in the a-th and the b-th.
 """
 
-from collections.abc import Callable
-from itertools import combinations
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
 
 from glmlib.climbing import inverse_curvature
 from glmlib.design import Rows
-from glmlib.parameters import Parameter, Params, free_vector, values_from
+from glmlib.parameters import Parameter
 
 type Free = tuple[Parameter, ...]  # the parameters that a climb may move
 type Derivatives = tuple[np.ndarray, np.ndarray]
 
-NUDGE = 5e-4  # a smaller one loses more to rounding than it gains
 
-
-def by_nudging(
-    loglik: Callable[..., np.ndarray],
-    y: np.ndarray,
-    eta: np.ndarray,
-    params: Params,
-    trials: np.ndarray,
-    free: Free,
-) -> Derivatives:
-    """Each row's derivatives without any algebra: nudge each number, and see what changes."""
-    values = free_vector(free, params)
-
-    def nudged(by: np.ndarray) -> np.ndarray:
-        return loglik(y, eta + by[0], params | values_from(free, values + by[1:]), trials)
-
-    nudges = NUDGE * np.eye(1 + len(values))
-    here = loglik(y, eta, params, trials)
-    up = np.array([nudged(by) for by in nudges])
-    down = np.array([nudged(-by) for by in nudges])
-    bend = up + down - 2 * here
-
-    second = np.empty((len(nudges), len(nudges), len(y)))
-    second[np.diag_indices(len(nudges))] = bend
-    for a, b in combinations(range(len(nudges)), 2):
-        both = nudges[a] + nudges[b]
-        bend_of_both = nudged(both) + nudged(-both) - 2 * here
-        second[a, b] = second[b, a] = (bend_of_both - bend[a] - bend[b]) / 2
-    return (up - down) / (2 * NUDGE), second / NUDGE**2
+def columns_for(rows: Rows, free: Free) -> list[np.ndarray]:
+    """For eta and for each free value, how it moves in each row with the numbers behind it."""
+    same_in_every_row = np.ones((len(rows.X), 1))
+    return [rows.X] + [same_in_every_row] * sum(parameter.size for parameter in free)
 
 
 def over_all_rows(
-    rows: Rows, first: np.ndarray, second: np.ndarray, free: Free | None = None
+    columns: list[np.ndarray], weights: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> Derivatives:
-    """The gradient and the Hessian. A coefficient moves a row's eta by that row's x."""
-    if free == ():  # the family's own parameter is being held
-        first, second = first[:1], second[:1, :1]
-    X, k = rows.X, rows.X.shape[1]
-    first, second = first * rows.weights, second * rows.weights
-    gradient = np.concatenate([first[0] @ X, first[1:].sum(axis=-1)])
-    hessian = np.empty((len(gradient), len(gradient)))
-    hessian[:k, :k] = (X.T * second[0, 0]) @ X
-    hessian[k:, :k] = second[0, 1:] @ X
-    hessian[:k, k:] = hessian[k:, :k].T
-    hessian[k:, k:] = second[1:, 1:].sum(axis=-1)
-    return gradient, hessian
-
-
-def in_eta_alone(rows: Rows, first: np.ndarray, second: np.ndarray) -> Derivatives:
-    """The same for a family that has no parameters of its own."""
-    return over_all_rows(rows, first[None], second[None, None])
+    """The gradient and the Hessian, by the chain rule: a coefficient moves a row's eta by its x."""
+    gradient = [(weights * first[a]) @ A for a, A in enumerate(columns)]
+    hessian = [
+        np.hstack([(A.T * (weights * second[a, b])) @ B for b, B in enumerate(columns)])
+        for a, A in enumerate(columns)
+    ]
+    return np.concatenate(gradient), np.vstack(hessian)
 
 
 def expected_covariance(rows: Rows, information: ArrayLike, hessian: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from scipy import special, stats
 from glmlib.design import Rows, columns
 from glmlib.families import calculus, corrections
 from glmlib.families.base import LOG, Family
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
 from glmlib.priors import LogNormal
@@ -44,26 +45,22 @@ class Poisson(Counts):
         "zeros": ["zero_inflated_poisson", "zero_inflated_negative_binomial"],
     }
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         return stats.poisson(np.exp(np.minimum(eta, HIGHEST_ETA)))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         return y * eta - np.exp(eta) - special.gammaln(y + 1)
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
-        mu = np.exp(self.linear_predictor(rows, beta))
-        return calculus.in_eta_alone(rows, first=y - mu, second=-mu)
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        mu = np.exp(eta)
+        return np.array([y - mu]), np.array([[-mu]])
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
         return Tests()  # there is no spread to estimate
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         return 2 * (special.xlogy(y, y) - y * eta - y + np.exp(eta))
 
 
@@ -84,30 +81,28 @@ class NegativeBinomial(Counts):
         )
         return [theta]
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         if _is_poisson(params):
-            return Poisson().distribution(eta, params, trials)
+            return Poisson().distribution(eta, params, rows)
         theta = params["theta"]
         mu = np.minimum(np.exp(np.minimum(eta, HIGHEST_ETA)), theta * np.exp(HIGHEST_ETA))
         return stats.nbinom(theta, theta / (theta + mu))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         if _is_poisson(params):
-            return Poisson().loglik(y, eta, params, trials)
+            return Poisson().loglik(y, eta, params, rows)
         theta = params["theta"]
         log_odds = eta - np.log(theta)  # of mu against theta
         chances = y * special.log_expit(log_odds) + theta * special.log_expit(-log_odds)
         return _log_orders(y, theta) + chances
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
         if _is_poisson(params):
-            return Poisson().derivatives(y, rows, beta, params, free)
+            return Poisson().row_derivatives(y, eta, params, rows, free)
         theta = params["theta"]
-        log_odds = self.linear_predictor(rows, beta) - np.log(theta)
+        log_odds = eta - np.log(theta)
         p, q = special.expit(log_odds), special.expit(-log_odds)  # mu / (mu + theta), and the rest
         in_eta = y * q - theta * p
         bend = (y + theta) * p * q
@@ -118,7 +113,7 @@ class NegativeBinomial(Counts):
 
         first = np.array([in_eta, in_log_theta])
         second = np.array([[-bend, p * in_eta], [p * in_eta, twice_in_log_theta]])
-        return calculus.over_all_rows(rows, first, second, free)
+        return first, second
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
@@ -129,11 +124,9 @@ class NegativeBinomial(Counts):
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
         return Tests() if _is_poisson(params) else corrections.as_if_normal(n, k)
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         own_eta = np.log(np.maximum(y, 1e-300))
-        return 2 * (self.loglik(y, own_eta, params, trials) - self.loglik(y, eta, params, trials))
+        return 2 * (self.loglik(y, own_eta, params, rows) - self.loglik(y, eta, params, rows))
 
 
 def _log_orders(y: np.ndarray, theta: np.ndarray) -> np.ndarray:

@@ -10,8 +10,9 @@ from scipy import linalg, special
 from glmlib import links
 from glmlib.design import Rows
 from glmlib.errors import GLMError, listed
-from glmlib.families import calculus, corrections
+from glmlib.families import corrections
 from glmlib.families.base import Family, Link
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests, Wald
 from glmlib.families.latent import NOISES, codes_and_levels
 from glmlib.parameters import ORDERED, UNIT, Parameter, Params
@@ -42,14 +43,12 @@ class Levels(Family):
         return links.logistic(linked_mean)
 
     def draw(
-        self, eta: np.ndarray, params: Params, trials: np.ndarray, rng: np.random.Generator
+        self, eta: np.ndarray, params: Params, rows: Rows, rng: np.random.Generator
     ) -> np.ndarray:
         return rng.multinomial(1, self.mean(eta, params)).argmax(axis=-1)
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
-        return -2 * self.loglik(y, eta, params, trials)  # alone, a row could have probability 1
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
+        return -2 * self.loglik(y, eta, params, rows)  # alone, a row could have probability 1
 
 
 class Categorical(Levels):
@@ -76,23 +75,21 @@ class Categorical(Levels):
     def mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
         return links.softmax(_with_reference(eta))
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         raise GLMError(
             "The levels of a nominal outcome have no order, so it has no quantiles: no quantile "
             "residuals and no prediction interval. Use each level's probability, from predict()."
         )
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         return special.log_softmax(_with_reference(eta), axis=-1)[..., np.arange(len(y)), y]
 
     def starts(self, y: np.ndarray, rows: Rows) -> list[tuple[np.ndarray, Params]]:
         return [(np.zeros((rows.X.shape[1], y.max())), {})]
 
     def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: Free
+    ) -> Derivatives:
         X, (k, others) = rows.X, beta.shape
         mu = self.mean(self.linear_predictor(rows, beta), params)[:, 1:]
         chosen = y[:, None] == np.arange(1, others + 1)
@@ -163,12 +160,10 @@ class Ordinal(Levels):
     def mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
         return links.ordinal_probabilities(eta, params["thresholds"], self.link.inverse)
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         return OrderedLevels(self.mean(eta, params))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         low, high = _edges(y, eta, params["thresholds"])
         # Far to the right both values of the cdf round to 1, so there we use the mirror image.
         low, high = np.where(low > 0, -high, low), np.where(low > 0, -low, high)
@@ -177,12 +172,12 @@ class Ordinal(Levels):
         return below_high + np.log(-np.expm1(log_cdf(low) - below_high))
 
     def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
+        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: Free
+    ) -> Derivatives:
         # A row's log-likelihood is log(cdf(high) - cdf(low)). We differentiate in those two.
         eta, noise, w = self.linear_predictor(rows, beta), NOISES[self.link_name], rows.weights
         low, high = _edges(y, eta, params["thresholds"])
-        loglik = self.loglik(y, eta, params, rows.trials)
+        loglik = self.loglik(y, eta, params, rows)
         in_low = -np.exp(noise.log_density(low) - loglik)
         in_high = np.exp(noise.log_density(high) - loglik)
         twice_in_low = in_low * (noise.log_density_slope(np.nan_to_num(low)) - in_low)

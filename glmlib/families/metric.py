@@ -11,6 +11,7 @@ from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus, corrections
 from glmlib.families.base import IDENTITY, Family
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Ratio, Tests, Wald
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
 
@@ -52,12 +53,10 @@ class Gaussian(Metric):
     }
     normal_errors = True
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         return stats.norm(eta, params["sigma"])
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         z = (y - eta) / params["sigma"]
         return -(z**2) / 2 - np.log(params["sigma"] * np.sqrt(2 * np.pi))
 
@@ -67,14 +66,14 @@ class Gaussian(Metric):
         residuals = y - self.linear_predictor(rows, beta)
         return [(beta, {"sigma": np.sqrt(np.average(residuals**2, weights=rows.weights))})]
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
         sigma = params["sigma"]
-        z = (y - self.linear_predictor(rows, beta)) / sigma
+        z = (y - eta) / sigma
         first = np.array([z / sigma, z**2 - 1])  # in eta, and in log(sigma)
         second = -np.array([[np.ones(len(y)) / sigma**2, 2 * z / sigma], [2 * z / sigma, 2 * z**2]])
-        return calculus.over_all_rows(rows, first, second, free)
+        return first, second
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
@@ -89,9 +88,7 @@ class Gaussian(Metric):
 
     small_sample_tests = tests
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         return (y - eta) ** 2
 
     def coefficient_prior(self, centre: float, scale: float) -> priors.Prior:
@@ -117,16 +114,14 @@ class StudentT(Metric):
         )
         return [*super().parameters(y, rows, levels), nu]
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         if _is_normal(params):
-            return Gaussian().distribution(eta, params, trials)
+            return Gaussian().distribution(eta, params, rows)
         return stats.t(params["nu"], eta, params["sigma"])
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         if _is_normal(params):
-            return Gaussian().loglik(y, eta, params, trials)
+            return Gaussian().loglik(y, eta, params, rows)
         sigma, nu = params["sigma"], params["nu"]
         top = np.log(special.poch(nu / 2, 1 / 2) / np.sqrt(nu * np.pi) / sigma)
         return top - (nu + 1) / 2 * np.log1p(((y - eta) / sigma) ** 2 / nu)
@@ -142,15 +137,14 @@ class StudentT(Metric):
             starts.append(_median_line(y[central], Rows(*(part[central] for part in rows))))
         return starts
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
-        # A nudge must be small beside sigma, whatever y's units. So we nudge in units of sigma.
-        sigma = params["sigma"]
-        z = (y - self.linear_predictor(rows, beta)) / sigma
-        standard = params | {"sigma": 1.0}
-        first, second = calculus.by_nudging(self.loglik, z, 0 * z, standard, rows.trials, free)
-        return calculus.over_all_rows(rows._replace(X=rows.X / sigma), first, second)
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        # Beside a large y a nudge would be lost in rounding, so we measure y from eta.
+        return super().row_derivatives(y - eta, np.zeros(len(y)), params, rows, free)
+
+    def eta_unit(self, y: np.ndarray, params: Params, rows: Rows) -> Any:
+        return params["sigma"]  # outliers inflate the SD of y
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray

@@ -11,6 +11,7 @@ from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus
 from glmlib.families.base import LOG, Family
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Ratio, Tests, Wald
 from glmlib.families.metric import Gaussian, refuse_perfect_fit
 from glmlib.parameters import POSITIVE, Parameter, Params
@@ -31,30 +32,26 @@ class LogNormal(Gaussian):
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
         return super().eta_scale(np.log(y), rows)
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         return stats.lognorm(params["sigma"], scale=np.exp(eta))
 
     def linked_mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
         return eta + params["sigma"] ** 2 / 2  # the long right tail pulls the mean above the median
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         # A stretch of log(y) covers y times as much of y, so y's density is that much thinner.
-        return super().loglik(np.log(y), eta, params, trials) - np.log(y)
+        return super().loglik(np.log(y), eta, params, rows) - np.log(y)
 
     def starts(self, y: np.ndarray, rows: Rows) -> list[tuple[np.ndarray, Params]]:
         return super().starts(np.log(y), rows)
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
-        return super().derivatives(np.log(y), rows, beta, params, free)
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        return super().row_derivatives(np.log(y), eta, params, rows, free)
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
-        return super().deviance(np.log(y), eta, params, trials)
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
+        return super().deviance(np.log(y), eta, params, rows)
 
 
 class Gamma(Family):
@@ -74,32 +71,30 @@ class Gamma(Family):
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
         return np.log(np.average(y, weights=rows.weights)), 1.0
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         return stats.gamma(params["shape"], scale=np.exp(eta) / params["shape"])
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         shape = params["shape"]
         at_the_mean = shape * (np.log(shape) - 1) - special.gammaln(shape) - np.log(y)
-        return at_the_mean - shape * self.deviance(y, eta, params, trials) / 2
+        return at_the_mean - shape * self.deviance(y, eta, params, rows) / 2
 
     def starts(self, y: np.ndarray, rows: Rows) -> list[tuple[np.ndarray, Params]]:
         beta = calculus.least_squares(rows, np.log(y) - rows.offset)
         misses = np.log(y) - self.linear_predictor(rows, beta)
         return [(beta, {"shape": 1 / np.average(misses**2, weights=rows.weights)})]
 
-    def derivatives(
-        self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: calculus.Free
-    ) -> calculus.Derivatives:
-        eta, shape = self.linear_predictor(rows, beta), params["shape"]
-        ratio, deviance = y / np.exp(eta), self.deviance(y, eta, params, rows.trials)
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        shape = params["shape"]
+        ratio, deviance = y / np.exp(eta), self.deviance(y, eta, params, rows)
         in_eta = shape * (ratio - 1)
         in_log_shape = shape * (np.log(shape) - special.digamma(shape) - deviance / 2)
         twice_in_log_shape = in_log_shape + shape - shape**2 * special.polygamma(1, shape)
         first = np.array([in_eta, in_log_shape])
         second = np.array([[-shape * ratio, in_eta], [in_eta, twice_in_log_shape]])
-        return calculus.over_all_rows(rows, first, second, free)
+        return first, second
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
@@ -125,9 +120,7 @@ class Gamma(Family):
         pearson = y / np.exp(self.linear_predictor(rows, beta)) - 1
         return (rows.weights.sum() - len(beta)) / (rows.weights @ pearson**2)
 
-    def deviance(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def deviance(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         log_ratio = np.log(y) - eta
         return 2 * (np.expm1(log_ratio) - log_ratio)
 

@@ -12,6 +12,7 @@ from glmlib.errors import GLMError
 from glmlib.families import calculus, corrections
 from glmlib.families.base import LOGIT, Family
 from glmlib.families.binary import Binomial, log_orders
+from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
 from glmlib.families.metric import refuse_perfect_fit
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
@@ -43,20 +44,18 @@ class Beta(Family):
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
         return special.logit(np.average(y, weights=rows.weights)), 1.0
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         return stats.beta(*_a_and_b(eta, params))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         a, b = _a_and_b(eta, params)
         return (a - 1) * np.log(y) + (b - 1) * np.log1p(-y) - special.betaln(a, b)
 
     def draw(
-        self, eta: np.ndarray, params: Params, trials: np.ndarray, rng: np.random.Generator
+        self, eta: np.ndarray, params: Params, rows: Rows, rng: np.random.Generator
     ) -> np.ndarray:
         # A draw can come so close to 0 or 1 that it is rounded to it, and could not be refitted.
-        return np.clip(super().draw(eta, params, trials, rng), 1e-300, np.nextafter(1, 0))
+        return np.clip(super().draw(eta, params, rows, rng), 1e-300, np.nextafter(1, 0))
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
@@ -71,7 +70,10 @@ class Beta(Family):
             [moves_a**2 * (of_a + of_b), across],
             [across, a**2 * of_a + b**2 * of_b - phi**2 * of_phi],
         ]
-        _, expected = calculus.over_all_rows(rows, np.zeros((2, len(y))), -np.array(information))
+        columns, no_slope = [rows.X, np.ones((len(y), 1))], np.zeros((2, len(y)))
+        _, expected = calculus.over_all_rows(
+            columns, rows.weights, no_slope, -np.array(information)
+        )
         return inverse_curvature(expected)[0]
 
 
@@ -99,20 +101,24 @@ class BetaBinomial(Family):
         )
         return [phi]
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
         if np.all(np.isinf(params["phi"])):
-            return Binomial().distribution(eta, params, trials)
-        return stats.betabinom(trials, *_a_and_b(eta, params))
+            return Binomial().distribution(eta, params, rows)
+        return stats.betabinom(rows.trials, *_a_and_b(eta, params))
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         if np.all(np.isinf(params["phi"])):
-            return Binomial().loglik(y, eta, params, trials)
+            return Binomial().loglik(y, eta, params, rows)
         a, b = _a_and_b(eta, params)
-        return (
-            log_orders(y, trials) + special.betaln(a + y, b + (trials - y)) - special.betaln(a, b)
-        )
+        chances = special.betaln(a + y, b + (rows.trials - y)) - special.betaln(a, b)
+        return log_orders(y, rows.trials) + chances
+
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        if np.all(np.isinf(params["phi"])):
+            return Binomial().row_derivatives(y, eta, params, rows, free)
+        return super().row_derivatives(y, eta, params, rows, free)
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
         return Tests() if np.isinf(params["phi"]) else corrections.as_if_normal(n, k)

@@ -22,14 +22,12 @@ class ZeroInflated(Counts):
     def linked_mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
         return eta + np.log1p(-params["zero_share"])  # the mean is (1 - zero_share) * mu
 
-    def distribution(self, eta: np.ndarray, params: Params, trials: np.ndarray) -> Any:
-        return WithZeros(self.counted.distribution(eta, params, trials), params["zero_share"])
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+        return WithZeros(self.counted.distribution(eta, params, rows), params["zero_share"])
 
-    def loglik(
-        self, y: np.ndarray, eta: np.ndarray, params: Params, trials: np.ndarray
-    ) -> np.ndarray:
+    def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         share = params["zero_share"]
-        as_a_count = np.log1p(-share) + self.counted.loglik(y, eta, params, trials)
+        as_a_count = np.log1p(-share) + self.counted.loglik(y, eta, params, rows)
         with np.errstate(divide="ignore"):
             as_an_extra_zero = np.log(share * (y == 0))
         return np.logaddexp(as_a_count, as_an_extra_zero)

@@ -1,26 +1,22 @@
 """The frequentist answer: estimates, standard errors, tests and predictions, as R gives them."""
 
-from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from glmlib.design import Rows
 from glmlib.errors import GLMError, check_level, unknown
-from glmlib.families import Wald, as_if_normal
 from glmlib.frequentist import nested, prediction
+from glmlib.frequentist.estimates import Estimates, Quantity
 from glmlib.frequentist.maximum import Maximum
 from glmlib.frequentist.profile import profile_intervals
-from glmlib.likelihood import NUDGE, nudges
 from glmlib.parameters import Params
 from glmlib.spec import Spec
 from glmlib.tables import with_note
 
 
-class Fit:
+class Fit(Estimates):
     """What `least_squares()` and `max_likelihood()` return.
 
     Attributes:
@@ -34,17 +30,16 @@ class Fit:
     """
 
     def __init__(self, model: Any, maximum: Maximum, least_squares: bool = False) -> None:
-        self.model, self.maximum, self.spec = model, maximum, maximum.likelihood.spec
+        super().__init__(maximum)
+        self.model = model
         self.method = "Least squares" if least_squares else "Maximum likelihood"
-        self.values = maximum.likelihood.values(maximum.point)  # beta and params, as plain arrays
 
         self.n, self.loglik = self.spec.n, maximum.loglik
-        self.n_parameters = self.values[0].size + sum(p.size for p in self.spec.parameters)
+        self.n_parameters = self.spec.n_parameters
         self.aic = -2 * self.loglik + 2 * self.n_parameters
         self.bic = -2 * self.loglik + float(np.log(self.n)) * self.n_parameters
 
         k = len(self.spec.terms)
-        self.tests = self.spec.tests(self.values[1])
         self.df = self.tests.coefficients.df
         self._sigma_factor = np.sqrt(self.n / (self.n - k)) if least_squares else 1.0
 
@@ -65,8 +60,10 @@ class Fit:
     @cached_property
     def params_se(self) -> dict[str, Any]:
         errors = dict.fromkeys(self.values[1], np.nan)
-        for name in (parameter.name for parameter in self.maximum.likelihood.free):
-            errors[name] = self.standard_error(lambda _, params, name=name: params[name])
+        nudged = [self.maximum.likelihood.values(point)[1] for point in self.delta.points]
+        for parameter in self.maximum.likelihood.free:
+            values = np.array([params[parameter.name] for params in nudged])
+            errors[parameter.name] = self.delta.standard_error(values)
         return self._by_parameter(errors)
 
     @property
@@ -75,7 +72,7 @@ class Fit:
         order = self._table_order
         return pd.DataFrame(self._cov[np.ix_(order, order)], self._table_index, self._table_index)
 
-    def standard_error(self, quantity: Callable[..., Any]) -> Any:
+    def standard_error(self, quantity: Quantity) -> Any:
         """The standard error of any `quantity(beta, params)`, by the delta method.
 
         beta is an array in the order of `coef`, and params a dict.
@@ -85,7 +82,7 @@ class Fit:
         >>> print(f"{fit.standard_error(lambda beta, params: -beta[0] / beta[1]):.2f}")
         1.32
         """
-        return self._delta_method(quantity, self.maximum.cov)
+        return self.delta.standard_error(self.push(quantity))
 
     # Tests and intervals
 
@@ -115,27 +112,6 @@ class Fit:
     def correction(self) -> str:
         """How the tests and intervals in `table` differ from R's, or "" if they do not."""
         return self.describe(self.tests.coefficients)
-
-    def describe(self, wald: Wald) -> str:
-        """A sentence about one of this fit's Wald tests, if it is corrected."""
-        usual = self.spec.family.tests(self.n, len(self.spec.terms), self.values[1])
-        if self.cov_for_tests is not self.maximum.cov:
-            return f"Small sample: tests and intervals use t on {wald.df:g} df, with a safer se."
-        if wald == usual.coefficients:
-            return ""
-        return f"Small sample: tests and intervals use {wald}."
-
-    @cached_property
-    def cov_for_tests(self) -> np.ndarray:
-        return self.maximum.cov_for_tests
-
-    def critical_value(self, level: float) -> float:
-        """How many standard errors an interval reaches to each side: about 2, for 0.95."""
-        return self.tests.coefficients.critical_value(level)
-
-    def p_value(self, statistic: Any) -> Any:
-        """The two-sided p-value of an estimate divided by its standard error."""
-        return self.tests.coefficients.p_value(statistic)
 
     def anova(self) -> pd.DataFrame:
         """Does each term matter, taken as a whole? The columns are df, statistic and p.
@@ -217,17 +193,10 @@ class Fit:
         if interval is None:
             return pd.DataFrame(mu, index, spec.levels) if mu.ndim == 2 else pd.Series(mu, index)
         if interval == "prediction":
-            return pd.DataFrame(self._new_y(rows, mu, check_level(level)), index)
-
-        def linked_mean(beta: np.ndarray, params: Params) -> np.ndarray:
-            return spec.family.linked_mean(spec.family.linear_predictor(rows, beta), params).ravel()
-
-        centre = linked_mean(beta, params)
-        margin = self.critical_value(level) * self._delta_method(linked_mean, self.cov_for_tests)
-        low, high = spec.family.unlink(centre - margin), spec.family.unlink(centre + margin)
+            return pd.DataFrame(prediction.for_a_new_y(self, rows, mu, check_level(level)), index)
         if mu.ndim == 2:
             index = pd.MultiIndex.from_product([list(index), spec.levels], names=["row", "level"])
-        return pd.DataFrame({"estimate": mu.ravel(), "low": low, "high": high}, index)
+        return pd.DataFrame(prediction.for_the_mean(self, rows, mu, level), index)
 
     def simulate(self, new_data: Any = None, seed: Any = None) -> pd.Series:
         """One simulated y for each new row or fitted case, taking the estimates for the truth.
@@ -245,7 +214,7 @@ class Fit:
         eta = spec.family.linear_predictor(rows, beta)
         # A stream of its own: with the seed that made a predictor, the noise would repeat it.
         rng = np.random.default_rng(seed).spawn(1)[0]
-        y = spec.family.draw(eta, self._as_reported(params), rows.trials, rng)
+        y = spec.family.draw(eta, self.as_reported(params), rows, rng)
         return pd.Series(
             prediction.as_outcome(spec, y), spec.index_for(new_data), name=spec.outcome_name
         )
@@ -254,10 +223,7 @@ class Fit:
         def names(spec: Spec) -> list[Any]:
             return [spec.family.name, spec.family.link_name, spec.terms, spec.levels]
 
-        # To within rounding, since a saved fit may come from another computer.
-        numbers = zip([spec.y, *spec.rows], [self.spec.y, *self.spec.rows], strict=True)
-        same_numbers = (a.shape == b.shape and np.allclose(a, b, 1e-12, 0) for a, b in numbers)
-        if names(spec) != names(self.spec) or not all(same_numbers):
+        if names(spec) != names(self.spec) or not spec.has_numbers(self.spec.y, self.spec.rows):
             raise GLMError(
                 f"This fit is not this model's: it belongs to {self.spec.formula!r}, with its "
                 "own family and data. Ask that model, which is fit.model."
@@ -283,39 +249,6 @@ class Fit:
         lines.append(f"n = {self.n}, log-likelihood = {self.loglik:.2f}, AIC = {self.aic:.2f}")
         return "\n".join([*lines, self.correction]).strip()
 
-    def _new_y(self, rows: Rows, mu: np.ndarray, level: float) -> dict[str, Any]:
-        spec, (beta, params) = self.spec, self.values
-        eta = spec.family.linear_predictor(rows, beta)
-        shares = (1 - level) / 2, (1 + level) / 2
-        if self.maximum.likelihood.free and np.isfinite(self.tests.terms.n):
-            # The spread is an estimate too. Reach out as much further as normal errors would ask.
-            reach = as_if_normal(self.tests.terms.n, self.tests.terms.k).coefficients
-            shares = tuple(special.ndtr(side * reach.critical_value(level)) for side in (-1, 1))
-        if mu.ndim == 2:
-            levels = spec.family.distribution(eta, params, rows.trials)
-            found = [prediction.as_outcome(spec, levels.ppf(share)) for share in (0.5, *shares)]
-            return dict(zip(["estimate", "low", "high"], found, strict=True))
-        eta_se = self._delta_method(
-            lambda beta, _: spec.family.linear_predictor(rows, beta), self.cov_for_tests
-        )
-        if spec.family.normal_errors:
-            low, high = prediction.normal_interval(spec, eta, eta_se, params, level)
-        else:
-            low, high = (
-                prediction.mixture_quantile(spec, rows, eta, eta_se, params, share)
-                for share in shares
-            )
-        return {"estimate": mu * rows.trials, "low": low, "high": high}
-
-    def _delta_method(self, quantity: Callable[..., Any], cov: np.ndarray) -> Any:
-        likelihood, point = self.maximum.likelihood, self.maximum.point
-        variance = 0.0
-        for step in nudges(cov):
-            up = quantity(*likelihood.values(point + step))
-            down = quantity(*likelihood.values(point - step))
-            variance = variance + ((up - down) / (2 * NUDGE)) ** 2
-        return np.sqrt(variance)
-
     @cached_property
     def _cov(self) -> np.ndarray:
         return self._of_coefficients(self.maximum.cov)
@@ -339,16 +272,16 @@ class Fit:
 
     def _by_term(self, numbers: np.ndarray) -> Any:
         spec = self.spec
-        if spec.eta_labels:
+        if spec.is_nominal:
             return pd.DataFrame(numbers.reshape(spec.beta_shape), spec.terms, list(spec.eta_labels))
         return pd.Series(numbers, spec.terms)
 
-    def _as_reported(self, params: Params) -> Params:
+    def as_reported(self, params: Params) -> Params:
         """Least squares divides the squared error by n - k, and maximum likelihood by n."""
         return {name: value * self._sigma_factor for name, value in params.items()}
 
     def _by_parameter(self, params: Params) -> dict[str, Any]:
-        named, params = {}, self._as_reported(params)
+        named, params = {}, self.as_reported(params)
         for parameter in self.spec.parameters:
             value = params[parameter.name]
             is_vector = bool(parameter.labels)

@@ -61,7 +61,7 @@ def lr_test(smaller: Any, larger: Any) -> LikelihoodRatioTest:
     small, large = smaller.spec, larger.spec
     require_same_data(small.signature, large.signature)
     at_a_limit = small.family.name in [p.limit.family for p in large.parameters if p.limit]
-    df = _n_parameters(large) - _n_parameters(small)
+    df = large.n_parameters - small.n_parameters
     same_family = at_a_limit or small.family.name == large.family.name
     if df < 1 or not same_family or not _lies_within(small, large):
         raise GLMError(
@@ -97,10 +97,10 @@ def term_tests(maximum: Maximum) -> pd.DataFrame:
     @cache
     def fitted(kept: frozenset[int]) -> tuple[float, int]:
         if kept == every_block:
-            return top, _n_parameters(spec)
+            return top, spec.n_parameters
         columns = [column for i in sorted(kept) for column in blocks[i].columns]
         smaller = _with_only(spec, _all_columns(spec)[:, columns], _spans_constant(spec))
-        return highest_loglik(smaller, held=held), _n_parameters(smaller)
+        return highest_loglik(smaller, held=held), smaller.n_parameters
 
     tests = []
     for i in with_progress(range(len(blocks)), "Testing terms"):
@@ -131,7 +131,7 @@ def deviance_at(likelihood: Likelihood, point: np.ndarray) -> float:
     spec = likelihood.spec
     rows, (beta, params) = spec.standard_rows, likelihood.split(point)
     eta = spec.family.linear_predictor(rows, beta)
-    return float(rows.weights @ spec.family.deviance(spec.y, eta, params, rows.trials))
+    return float(rows.weights @ spec.family.deviance(spec.y, eta, params, rows))
 
 
 def null_deviance(maximum: Maximum) -> float:
@@ -188,10 +188,6 @@ def _lies_within(small: Spec, large: Spec) -> bool:
     offset = small.rows.offset - large.rows.offset  # an exposure is a slope that is fixed at 1
     X = small.design.centred(_all_columns(small))
     return _can_make(large, np.column_stack([X, offset]))
-
-
-def _n_parameters(spec: Spec) -> int:
-    return int(np.prod(spec.beta_shape)) + sum(parameter.size for parameter in spec.parameters)
 
 
 def _peak(fit_or_model: Any) -> tuple[Likelihood, np.ndarray]:

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy import stats
 
-from glmlib.diagnostics.quantiles import estimates, residuals
-from glmlib.frequentist.fit import Fit
+from glmlib.diagnostics.quantiles import residuals
 from glmlib.plots.style import DATA, GUIDE, LIKELIHOOD, POSTERIOR
+from glmlib.results import read_result
 from glmlib.spec import Model
 
 PANELS_IN_A_ROW = 3
@@ -30,12 +30,13 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
     """
     z = residuals(model.spec, result, seed).to_numpy()
     spec = model.spec.by_case()
-    color = LIKELIHOOD if isinstance(result, Fit) else POSTERIOR
+    source = read_result(model.spec, result)
+    color = POSTERIOR if source.method == "posterior" else LIKELIHOOD
     predictors, table = spec.design.predictors, spec.table
     axes = _panels(2 + len(predictors))
     _quantile_plot(axes[0], z)
 
-    beta, params = estimates(model.spec, result)
+    beta, params = source.centre()
     mu = spec.family.mean(spec.family.linear_predictor(spec.rows, beta), params)
     label = f"Predicted {spec.outcome_name}"
     if mu.ndim == 2:

@@ -14,7 +14,8 @@ from glmlib.effects.scale import mean_of
 from glmlib.effects.settings import choose, is_continuous
 from glmlib.errors import GLMError
 from glmlib.frequentist.fit import Fit
-from glmlib.plots.style import GROUPS, LEAST_SQUARES, LIKELIHOOD, POSTERIOR, PRIOR
+from glmlib.plots.style import BY_METHOD, GROUPS
+from glmlib.results import read_result
 from glmlib.spec import Model
 
 POINTS_ON_A_CURVE = 80
@@ -58,11 +59,11 @@ def effects(
     if has_levels:
         groups.append((spec.outcome_name, spec.levels))
 
-    ax = ax or plt.gca()
+    ax, method = ax or plt.gca(), read_result(spec, result).method
     series = list(product(*(values for _, values in groups)))
     for i, (values, rows) in enumerate(zip(series, _rows_by_series(table, predictor), strict=True)):
         label = ", ".join(name_of(value) for value in values)
-        color, style = _look(i, groups, result)
+        color, style = _look(i, groups, method)
         if is_curve:
             dashes = DASHES[style % len(DASHES)]
             ax.plot(x, rows["estimate"], color=color, linestyle=dashes, label=label)
@@ -91,13 +92,11 @@ def _rows_by_series(table: pd.DataFrame, predictor: str) -> list[pd.DataFrame]:
     return [rows for _, rows in table.groupby(others, sort=False)]
 
 
-def _look(i: int, groups: list[Any], result: Any) -> tuple[str, int]:
+def _look(i: int, groups: list[Any], method: str) -> tuple[str, int]:
     """A colour, and the number of a marker or a dash, which tells series apart without colour."""
     if len(groups) == 1:
         return GROUPS[i % len(GROUPS)], i
     if groups:
         _, last_values = groups[-1]
         return GROUPS[i % len(last_values) % len(GROUPS)], i // len(last_values)
-    if isinstance(result, Fit):
-        return LEAST_SQUARES if result.method == "Least squares" else LIKELIHOOD, 0
-    return POSTERIOR if "posterior" in result.children else PRIOR, 0
+    return BY_METHOD[method], 0

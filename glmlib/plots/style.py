@@ -9,6 +9,13 @@ LIKELIHOOD = "#D55E00"  # maximum likelihood, tests and confidence intervals
 POSTERIOR = "#0072B2"
 PRIOR = "#CC79A7"
 GUIDE = "#888888"  # reference lines, residuals and guesses
+BY_METHOD = {
+    "Least squares": LEAST_SQUARES,
+    "Maximum likelihood": LIKELIHOOD,
+    "REML": LIKELIHOOD,
+    "posterior": POSTERIOR,
+    "prior": PRIOR,
+}
 GROUPS = ["#E69F00", "#56B4E9", "#000000", "#882255", "#999933"]  # for what is not a method
 
 

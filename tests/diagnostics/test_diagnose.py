@@ -195,7 +195,7 @@ def test_a_family_added_later_is_checked_too():
         def read_outcome(self, outcome, rows):
             return outcome.to_numpy(dtype=int), []
 
-        def distribution(self, eta, params, trials):
+        def distribution(self, eta, params, rows):
             return stats.nbinom(1, special.expit(-eta))
 
     try:

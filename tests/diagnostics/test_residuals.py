@@ -92,7 +92,7 @@ def test_only_the_models_own_result_is_taken(method):
     for other in (model_of("negative_binomial", data), model_of("poisson", data.eval("x = x**2"))):
         with pytest.raises(GLMError, match="not this model's"):
             check(other.max_likelihood())
-    with pytest.raises(GLMError, match="nothing to check"):
+    with pytest.raises(GLMError, match="First comes what"):
         check(data)
     assert len(check(model_of("poisson", data).max_likelihood()))
 

@@ -35,12 +35,12 @@ def test_likelihood_mean_and_draws_agree_with_the_distribution(family):
     fit = model_of(family).max_likelihood()
     kind, rows, y, (beta, params) = fit.spec.family, fit.spec.rows, fit.spec.y, fit.values
     eta = kind.linear_predictor(rows, beta)
-    each = kind.distribution(eta, params, rows.trials)
+    each = kind.distribution(eta, params, rows)
     step = 1e-7 if kind.continuous else 1
-    found = np.exp(kind.loglik(y, eta, params, rows.trials))
+    found = np.exp(kind.loglik(y, eta, params, rows))
     assert_allclose(found, (each.cdf(y) - each.cdf(y - step)) / step, 1e-3)
 
-    draws = kind.draw(np.tile(eta, (400, 1)), params, rows.trials, np.random.default_rng(0))
+    draws = kind.draw(np.tile(eta, (400, 1)), params, rows, np.random.default_rng(0))
     mean = fit.predict().to_numpy()
     expected = mean @ np.arange(3) if mean.ndim == 2 else mean * rows.trials
     assert abs(stats.ttest_1samp((draws - expected).ravel(), 0).statistic) < 4

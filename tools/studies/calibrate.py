@@ -74,7 +74,7 @@ def ranks(family: str, studies: int, seed: int, planted_error: bool = False) -> 
         loglik = with_log_likelihood(post)["log_likelihood"]["y"].sum("row").to_numpy().ravel()
         rows, (beta, params) = model.spec.rows, next(in_batches(truth, ROWS))
         eta = model.family.linear_predictor(rows, beta)
-        true_loglik = np.sum(rows.weights * model.family.loglik(model.y, eta, params, rows.trials))
+        true_loglik = np.sum(rows.weights * model.family.loglik(model.y, eta, params, rows))
         draws = draws_table(post).assign(loglik=loglik).iloc[::10]  # thinned, to be independent
         found.append((draws < draws_table(truth).assign(loglik=true_loglik).iloc[0]).sum())
     return pd.DataFrame(found)
