@@ -15,7 +15,7 @@ from scipy import integrate, special, stats
 from glmlib.design import columns, drop_incomplete
 from glmlib.errors import GLMError, unknown
 from glmlib.frequentist.maximum import maximize
-from glmlib.frequentist.nested import deviance_at, null_deviance
+from glmlib.frequentist.terms import deviance_at, null_deviance
 from glmlib.same_data import require_same_data
 from glmlib.spec import Model
 
@@ -115,7 +115,7 @@ def _against_intercept(model: Model, r: float) -> float:
     if not hasattr(model, "least_squares"):
         raise GLMError("bayes_factor takes the GLM itself, not its fit or its posterior.")
     spec = model.spec
-    if not (spec.family.normal_errors and spec.design.has_intercept):
+    if not (spec.is_least_squares and spec.design.has_intercept):
         raise GLMError(
             "The JZS Bayes factor needs a Gaussian model with an intercept. Try compare()."
         )

@@ -16,8 +16,11 @@ def compare(*results: Any, **named: Any) -> pd.DataFrame:
 
     Pass the results one by one, with keywords as names, or as one dict. For fits the columns are
     n_parameters, loglik, aic, delta_aic and bic. For posteriors they are elpd with its se, p_loo,
-    the gap to the best model (elpd_diff, se_diff), the largest Pareto k, and the number of rows
-    whose k is too high to trust. PyMC's and Bambi's posteriors need a log_likelihood group.
+    the difference from the best model (elpd_diff, se_diff), the largest Pareto k, and the number of
+    rows whose k is too high to trust. PyMC's and Bambi's posteriors need a log_likelihood group.
+
+    A fit by REML is ranked by its plain likelihood. With groups, LOO leaves out one row at a time,
+    and so asks about new rows of the same groups.
 
     >>> from glmlib import GLM, datasets
     >>> murder = datasets.murder_rates()
@@ -55,7 +58,7 @@ def _labels(signatures: list[dict[str, Any]]) -> list[str]:
 
 def _by_aic(fits: dict[str, Fit]) -> pd.DataFrame:
     columns = ["n_parameters", "loglik", "aic", "bic"]
-    rows = [[getattr(fit, column) for column in columns] for fit in fits.values()]
+    rows = [[fit.n_parameters, fit.plain_loglik, fit.aic, fit.bic] for fit in fits.values()]
     table = pd.DataFrame(rows, list(fits), columns).sort_values("aic", kind="stable")
     table.insert(3, "delta_aic", table["aic"] - table["aic"].min())
     return table
@@ -67,13 +70,13 @@ def _by_loo(posteriors: dict[str, Any]) -> pd.DataFrame:
     best = max(loos.values(), key=lambda loo: loo.weights @ loo.elpd)
     rows = {}
     for name, loo in loos.items():
-        gaps = loo.elpd - best.elpd
+        differences = loo.elpd - best.elpd
         rows[name] = {
             "elpd": loo.weights @ loo.elpd,
             "se": _se_of_sum(loo.elpd, loo.weights),
             "p_loo": loo.weights @ (loo.lpd - loo.elpd),
-            "elpd_diff": loo.weights @ gaps,
-            "se_diff": _se_of_sum(gaps, loo.weights),
+            "elpd_diff": loo.weights @ differences,
+            "se_diff": _se_of_sum(differences, loo.weights),
             "max_k": loo.pareto_k.max(),
             "n_high_k": int(loo.weights @ (loo.pareto_k > loo.highest_good_k)),
         }

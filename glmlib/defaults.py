@@ -10,11 +10,11 @@ from glmlib.climbing import climb, inverse_curvature
 from glmlib.delta import Delta
 from glmlib.errors import GLMError, unknown
 from glmlib.likelihood import Likelihood
-from glmlib.parameters import REAL, Parameter
+from glmlib.parameters import POSITIVE, REAL, Parameter
 from glmlib.priors import Flat, Prior
 from glmlib.spec import Model, Spec
 
-WIDTH = 2.5
+STEPS = 2.5
 
 
 def default_priors(model: Model) -> dict[str, Prior]:
@@ -28,6 +28,11 @@ def default_priors(model: Model) -> dict[str, Prior]:
     heavy tails give way to clear data. And a default must not overrule the data: where a rough
     fit puts a coefficient beyond the prior's scale even after two standard errors are taken off,
     the scale grows to reach that far. Separated data have huge standard errors, and widen nothing.
+
+    The SD of a random effect gets a half-Student-t prior of one step, and correlations get LKJ(1).
+    Both are about standardized terms, so that it does not matter where a predictor is 0. A
+    parameter with a formula keeps its prior, at its predictors' means, and its slopes get
+    Normal(0, 1) for each SD of a predictor.
     """
     return with_priors(model.spec, None).priors
 
@@ -58,7 +63,7 @@ def with_priors(spec: Spec, chosen: Any) -> Blueprint:
 def _with_default_priors(spec: Spec) -> list[Parameter]:
     family, rows = spec.family, spec.standard_rows
     typical, step = family.eta_scale(spec.y, rows)
-    scales = WIDTH * step * np.linalg.norm(spec.T, axis=1)
+    scales = STEPS * step * np.linalg.norm(spec.T, axis=1)
     # The coefficients that make every eta typical.
     centres = spec.T @ np.average(rows.X, axis=0, weights=rows.weights) * typical
     estimates, errors = _rough_fit(spec, step)
@@ -73,9 +78,15 @@ def _with_default_priors(spec: Spec) -> list[Parameter]:
         shown = "centred_Intercept" if name == "Intercept" else name
         chosen = prior(name, centre, scale)
         parameters.append(Parameter(shown, REAL, chosen, dimension="level", labels=spec.eta_labels))
+    variances = [term.cov for term in spec.equations.random]
     for own in spec.parameters:
+        if own.name in variances:
+            place = variances.index(own.name)
+            q = len(spec.design.groupings[place].terms) * (len(spec.eta_labels) or 1)
+            name, labels = f"sd_{spec.group_names[place]}", tuple(range(q))
+            own = Parameter(name, POSITIVE, own.prior, labels=labels, needs_proper_prior=True)
         if own.replaces_intercept:
-            own = replace(own, name=f"centred_{own.name}", prior=prior(own.name, 0, WIDTH * step))
+            own = replace(own, name=f"centred_{own.name}", prior=prior(own.name, 0, STEPS * step))
         parameters.append(own)
     return parameters
 
@@ -85,7 +96,7 @@ def _rough_fit(spec: Spec, step: float) -> tuple[dict[str, Any], dict[str, Any]]
 
     This is maximum likelihood with a faint pull towards the start, which keeps it finite.
     """
-    likelihood = Likelihood(spec)
+    likelihood = Likelihood.without_groups(spec)
     start = likelihood.point(*spec.family.starts(spec.y, spec.standard_rows)[-1])
     pull = np.full(len(start), 1e-6)
     pull[: likelihood.n_coefficients] /= step**2

@@ -16,10 +16,11 @@ from glmlib.bayes.draws import Tree, prior
 from glmlib.blueprint import Blueprint
 from glmlib.defaults import with_priors
 from glmlib.design import Design
-from glmlib.errors import GLMError
+from glmlib.errors import GLMError, warn
 from glmlib.families import Family, family_called
 from glmlib.frequentist.fit import Fit
 from glmlib.frequentist.maximum import maximize
+from glmlib.frequentist.mixed import SINGULAR
 from glmlib.priors import Prior
 from glmlib.spec import describe
 
@@ -29,6 +30,8 @@ class GLM:
 
     Args:
         formula: such as "y ~ x + log(z) + group". The first level of a factor is its reference.
+            Random effects are written as in lme4: "y ~ x + (1 + x | subject) + (1 | item)". In a
+            list, further formulas are about the family's parameters: ["y ~ x", "sigma ~ x"].
         data: a DataFrame. Rows with a missing value in a column that is used are dropped.
         family: such as "gaussian", "bernoulli" or "poisson". "Choosing a model" has them all.
         link: "logit" or "probit", for a binary or an ordinal outcome.
@@ -56,7 +59,7 @@ class GLM:
 
     def __init__(
         self,
-        formula: str,
+        formula: str | list[str],
         data: Any,
         family: str = "gaussian",
         link: str | None = None,
@@ -76,7 +79,7 @@ class GLM:
             )
         chosen = family_called(family, link)
         _check_columns(chosen, exposure=exposure, trials=trials, frequencies=frequencies)
-        self.spec = describe(formula, Design(formula, data, exposure, trials, frequencies), chosen)
+        self.spec = describe(Design(formula, data, exposure, trials, frequencies), chosen)
         self._chosen_priors, self.has_default_priors = copy(priors), not priors
         if priors is not None:
             self.blueprint = with_priors(self.spec, priors)  # a slip in them should show at once
@@ -102,20 +105,26 @@ class GLM:
 
     def least_squares(self) -> Fit:
         """The coefficients with the least squared error. sigma divides by n - k, as R's lm does."""
-        if not self.family.normal_errors:
+        if not self.spec.is_least_squares:
             raise GLMError(
-                "Least squares needs normal errors, as the Gaussian family has. "
-                "Use max_likelihood()."
+                "Least squares needs normal errors, as the Gaussian family has, with one sigma and "
+                "no groups. Use max_likelihood()."
             )
         return Fit(self, maximize(self.spec), least_squares=True)
 
-    def max_likelihood(self) -> Fit:
+    def max_likelihood(self, reml: bool = True) -> Fit:
         """The parameters under which the data are most probable. sigma divides by n.
 
         Where the likelihood is highest at a limit, that is the result: nu is infinite if the
         noise has no heavier tails than a normal, and theta if counts vary no more than a Poisson's.
+
+        With groups and normal errors, the fit is by restricted maximum likelihood (REML), which
+        does not underestimate the variances. For the plain kind, pass reml=False.
         """
-        return Fit(self, maximize(self.spec))
+        fit = Fit(self, maximize(self.spec, reml and self.family.normal_errors))
+        if fit.singular:
+            warn(SINGULAR)
+        return fit
 
     # The Bayesian answers
 
@@ -180,6 +189,7 @@ class GLM:
         *,
         at: dict[str, Any] | None = None,
         weights: str = "observed",
+        groups: str = "population",
         level: float = 0.95,
     ) -> pd.DataFrame:
         """Marginal means: give every fitted row one value of the predictor, and average mu.
@@ -195,8 +205,11 @@ class GLM:
             by: other predictors, for each of whose values the table is repeated.
             at: values of your own, as in {"age": [20, 60]}. Fix the exposure to get rates.
             weights: "equal" lets each level of the other factors count the same, as emmeans does.
+            groups: with random effects, mu is averaged over the population of groups. "typical"
+                gives it for a group whose random effects are all 0, as emmeans does.
         """
-        return effects.means(self.spec, result, predictor, by, at=at, weights=weights, level=level)
+        options: dict[str, Any] = {"at": at, "weights": weights, "groups": groups, "level": level}
+        return effects.means(self.spec, result, predictor, by, **options)
 
     def effects(
         self,
@@ -208,6 +221,7 @@ class GLM:
         ratio: bool = False,
         interaction: bool = False,
         weights: str = "observed",
+        groups: str = "population",
         level: float = 0.95,
     ) -> pd.DataFrame:
         """The difference between each two marginal means or, for a number, the average slope.
@@ -223,7 +237,7 @@ class GLM:
                 that is undone first. A posterior's ratio is summed up on the log scale.
             interaction: give the differences between the effects at each two values of `by`.
         """
-        options: dict[str, Any] = {"at": at, "weights": weights, "level": level}
+        options: dict[str, Any] = {"at": at, "weights": weights, "groups": groups, "level": level}
         return effects.effects(
             self.spec, result, predictor, by, ratio=ratio, interaction=interaction, **options
         )

@@ -63,7 +63,7 @@ ORDERED = Support("ORDERED", _first_and_log_gaps, _rising_values, Flat(), ANY_SI
 class Limit(NamedTuple):
     """An end of a parameter's range, at which its family turns into a simpler one."""
 
-    value: float
+    value: Any
     family: str
 
 

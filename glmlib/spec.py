@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from glmlib.design import Design, Rows, as_table, columns
+from glmlib.equations import Equations
 from glmlib.errors import GLMError
+from glmlib.extras import equations_of, with_extras
 from glmlib.families import CASES_PER_COEFFICIENT, Family, Tests
 from glmlib.parameters import Parameter, Params
 
@@ -20,7 +22,6 @@ MOST_CASES = 5_000_000  # for work that needs a table of frequencies written out
 class Spec:
     """A linear predictor, a family and the data. `describe` makes one."""
 
-    formula: str
     family: Family
     design: Design  # codes new data
     positions: np.ndarray  # where each row stands in the design's table
@@ -29,13 +30,40 @@ class Spec:
     levels: list[Any]
     terms: list[str]  # one for each column of X
     rows: Rows  # X, and each row's offset, trials and weight
-    parameters: tuple[Parameter, ...]  # the family's own, such as sigma
+    parameters: tuple[
+        Parameter, ...
+    ]  # all but the coefficients: sigma, say, or the groups' variance
 
     # A climb goes best on predictors that are centred, uncorrelated and of size 1. It gets
     # Z = (X - X_mean) @ T in place of X, so no result depends on the predictors' units.
     X_mean: np.ndarray
     T: np.ndarray
     standard_rows: Rows
+
+    @property
+    def formula(self) -> str:
+        return self.design.formula.text
+
+    @cached_property
+    def equations(self) -> Equations:
+        return equations_of(self.design, self.family, self.parameters)
+
+    @cached_property
+    def own_parameters(self) -> dict[str, Parameter]:
+        """Those that the family has declared, by name."""
+        added = {own.slopes for own in self.equations.varying}
+        added |= {term.cov for term in self.equations.random}
+        return {p.name: p for p in self.parameters if p.name not in added}
+
+    @property
+    def is_plain(self) -> bool:
+        """Has it neither groups nor a formula for a parameter?"""
+        return not (self.equations.random or self.equations.varying)
+
+    @property
+    def is_least_squares(self) -> bool:
+        """Then t and F are exact."""
+        return self.family.normal_errors and self.is_plain
 
     @property
     def n(self) -> int:
@@ -102,6 +130,8 @@ class Spec:
             taken.add("level")
         for parameter in self.parameters:
             taken |= {parameter.name, f"centred_{parameter.name}", parameter.dimension}
+        taken |= {f"{kind}_{name}" for name in self.group_names for kind in ("sd", "corr")}
+        taken |= {own.coefficients for own in self.equations.varying}
         names = []
         for term in self.terms:
             name = term.replace("/", "÷")  # in a DataTree, a slash separates the parts of a path
@@ -110,6 +140,13 @@ class Spec:
             names.append(name)
             taken.add(name)
         return names
+
+    @cached_property
+    def group_names(self) -> list[str]:
+        """What priors and posteriors call each grouping. A second bracket for one gets a number."""
+        names = [grouping.name.replace("/", "÷") for grouping in self.design.groupings]
+        repeats = [names[:i].count(name) for i, name in enumerate(names)]
+        return [f"{name}_{n + 1}" if n else name for name, n in zip(names, repeats, strict=True)]
 
     @cached_property
     def coefficient_map(self) -> np.ndarray:
@@ -183,7 +220,7 @@ class Spec:
             outcome = outcome.astype(object).astype(self.outcome_dtype)  # the model's own order
         outcome = columns.typed(outcome)
         y, levels = spec.family.read_outcome(outcome, spec.standard_rows)
-        parameters = tuple(spec.family.parameters(y, spec.rows, levels))
+        parameters = with_extras(spec.design, spec.family, y, spec.rows, levels)
         return replace(spec, outcome_dtype=outcome.dtype, y=y, levels=levels, parameters=parameters)
 
     def with_columns(self, X: np.ndarray, terms: list[str]) -> "Spec":
@@ -203,7 +240,7 @@ class Spec:
         if self.n == len(self.y):
             return self
         row = case_rows(self.rows.weights)
-        rows = Rows(*(part[row] for part in self.rows))._replace(weights=np.ones(self.n))
+        rows = self.rows.take(row)._replace(weights=np.ones(self.n))
         return replace(
             self,
             positions=self.positions[row],
@@ -220,18 +257,17 @@ class Model(Protocol):
     has_default_priors: bool
 
 
-def describe(formula: str, design: Design, family: Family) -> Spec:
+def describe(design: Design, family: Family) -> Spec:
     """Put a design and a family together."""
     rows, terms, X_mean = design.rows, design.terms, design.X_mean
     y, levels = family.read_outcome(design.outcome, rows._replace(X=_scaled(rows.X - X_mean)))
-    parameters = tuple(family.parameters(y, rows, levels))
+    parameters = with_extras(design, family, y, rows, levels)
     if any(parameter.replaces_intercept for parameter in parameters):
         if not design.has_intercept:
             raise GLMError("The thresholds are an ordinal model's intercepts. Remove '0' or '- 1'.")
         rows, terms, X_mean = rows._replace(X=rows.X[:, 1:]), terms[1:], X_mean[1:]
     T, standard_rows = _standardized(rows, X_mean)
     return Spec(
-        formula=formula,
         family=family,
         design=design,
         positions=np.arange(len(y)),

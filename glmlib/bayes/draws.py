@@ -7,20 +7,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from glmlib.bayes import extras
 from glmlib.blueprint import Blueprint
 from glmlib.design import Rows
+from glmlib.equations import Equations
 from glmlib.errors import GLMError
+from glmlib.families import family_called
 from glmlib.parameters import ORDERED, Params
 from glmlib.spec import Spec
 
 type Tree = Any  # xarray's DataTree. It is imported where it is needed, since that takes a moment
 
-FORMAT = 1  # people save these trees. A change to their layout needs a new number, and a migration
+# People save these trees. A change to their layout needs a new number, and a migration.
+FORMAT = 2  # which adds groups and parameters' formulas. A plain model's tree has format 1
 NUMBERS_AT_A_TIME = 250_000
 
 
 def as_tree(
-    blueprint: Blueprint, values: Params, group: str, statistics: Params | None = None
+    blueprint: Blueprint,
+    values: Params,
+    roots: list[np.ndarray],
+    group: str,
+    statistics: Params | None = None,
 ) -> Tree:
     """Undo the centring, name the draws, and keep the data that LOO will need beside them."""
     import xarray as xr
@@ -28,21 +36,31 @@ def as_tree(
     spec = blueprint.spec
     chains, length = values[blueprint.parameters[0].name].shape[:2]
     coords: dict[str, Any] = {"chain": np.arange(chains), "draw": np.arange(length)}
-    variables, labels = {}, {}
+    shown, further, labels = extras.for_the_tree(blueprint, values, roots)
+    variables: extras.Variables = {}
     for parameter, (name, draws) in zip(
-        blueprint.parameters, _uncentred(blueprint, values).items(), strict=True
+        blueprint.fixed, _uncentred(blueprint, values).items(), strict=True
     ):
-        dimensions = ["chain", "draw"]
-        if parameter.labels:
-            dimensions.append(parameter.dimension)
-            labels[parameter.dimension] = _storable(parameter.labels)
-        variables[name] = (dimensions, draws)
+        if name not in further.get("coded", {}):
+            dimensions = [parameter.dimension] if parameter.labels else []
+            labels |= dict.fromkeys(dimensions, _storable(parameter.labels))
+            variables[name] = (["chain", "draw", *dimensions], draws)
 
-    constants = {name: ("row", part) for name, part in spec.rows._asdict().items()}
-    constants["X"] = (("row", "term"), spec.rows.X)  # type: ignore[assignment]
+    def dataset(variables: extras.Variables) -> Any:
+        found = xr.Dataset(variables, coords)
+        return found.assign_coords({name: labels[name] for name in labels if name in found.dims})
+
+    about = spec.signature | {"glmlib_format": 1}
+    if not spec.is_plain:
+        about |= {"glmlib_format": 2, "equations": spec.equations.as_text()}
+    constants: dict[str, Any] = {"X": (("row", "term"), spec.rows.X)}
+    for name, part in spec.rows._asdict().items():
+        if name != "X" and part.size:
+            constants[name] = (("row", f"{name}_column")[: part.ndim], part)
     groups = {
-        "/": xr.Dataset(attrs=spec.signature | {"glmlib_format": FORMAT}),
-        group: xr.Dataset(variables, coords | labels),
+        "/": xr.Dataset(attrs=about),
+        group: dataset(variables | shown),
+        **{name: dataset(found) for name, found in further.items()},
         "observed_data": xr.Dataset({"y": ("row", spec.y)}).copy(deep=True),
         "constant_data": xr.Dataset(constants, {"term": spec.coef_names}).copy(deep=True),
     }
@@ -55,18 +73,25 @@ def as_tree(
 def prior(blueprint: Blueprint, seed: Any, draws: int) -> Tree:
     """Draw the parameters from their priors alone."""
     rng, values = np.random.default_rng(seed), {}
-    for parameter in blueprint.parameters:
+    for parameter in blueprint.fixed:
         found = parameter.prior.scipy().rvs(size=(1, draws, *parameter.shape), random_state=rng)
         values[parameter.name] = np.sort(found) if parameter.support is ORDERED else found
-    return as_tree(blueprint, values, "prior")
+    roots = [extras.root_from_prior(sd, draws, rng) for sd in blueprint.sds]
+    for i, (grouping, sd) in enumerate(
+        zip(blueprint.spec.design.groupings, blueprint.sds, strict=True)
+    ):
+        values[f"z_{i}"] = rng.normal(size=(1, draws, len(grouping) * sd.size))
+    return as_tree(blueprint, values, roots, "prior")
 
 
 def stacked(tree: Tree) -> tuple[np.ndarray, Params]:
     """beta and the family's own parameters, each with the draws of all chains along axis 0."""
-    params = {
-        name: np.concatenate(values.transpose("chain", "draw", ...).to_numpy())
-        for name, values in draws_group(tree).data_vars.items()
-    }
+    params = {}
+    further = [tree[name] for name in ("random_effects", "coded") if name in tree.children]
+    for group in [draws_group(tree), *further]:
+        for name, values in group.data_vars.items():
+            by_draw = values.transpose("chain", "draw", ...).to_numpy()
+            params[values.attrs.get("parameter", name)] = by_draw.reshape(-1, *by_draw.shape[2:])
     n_draws = len(next(iter(params.values())))
     coefficients = [params.pop(name) for name in tree["constant_data"]["term"].to_numpy()]
     beta = np.stack(coefficients, axis=1) if coefficients else np.zeros((n_draws, 0))
@@ -91,7 +116,17 @@ def batches(beta: np.ndarray, params: Params, n_rows: int) -> Iterator[tuple[np.
 
 def stored_rows(tree: Tree) -> Rows:
     """The rows that the draws were fitted to."""
-    return Rows(*(tree["constant_data"][name].to_numpy() for name in Rows._fields))
+    stored = tree["constant_data"]
+    none = np.zeros((stored.sizes["row"], 0), dtype=int)  # a plain model stores no W, Z or groups
+    return Rows(*(stored[name].to_numpy() if name in stored else none for name in Rows._fields))
+
+
+def stored_equations(tree: Tree) -> Equations:
+    """How the draws give each row its eta and its parameters."""
+    family = family_called(tree.attrs["family"], tree.attrs["link"])
+    if "equations" not in tree.attrs:
+        return Equations(family)
+    return Equations.from_text(family, tree.attrs["equations"])
 
 
 def require_own(spec: Spec, tree: Tree) -> None:
@@ -127,7 +162,7 @@ def _uncentred(blueprint: Blueprint, values: Params) -> Params:
     slopes = zip(spec.coef_names, spec.X_mean, strict=True)
     shift = np.asarray(sum(mean * values[name] for name, mean in slopes if name != "Intercept"))
     named = {}
-    for parameter in blueprint.parameters:
+    for parameter in blueprint.fixed:
         draws = values[parameter.name]
         if parameter.name == "centred_Intercept":
             named["Intercept"] = draws - shift
@@ -151,7 +186,11 @@ def _is_own(spec: Spec, tree: Tree) -> bool:
         return False
     if list(tree["constant_data"]["term"].to_numpy()) != spec.coef_names:
         return False
-    labels = {"level": spec.eta_labels} | {p.dimension: p.labels for p in spec.parameters}
+    if stored_equations(tree).as_text() != spec.equations.as_text():
+        return False
+    labels = {"level": spec.eta_labels} | {
+        p.dimension: p.labels for p in spec.own_parameters.values()
+    }
     for dimension, ours in labels.items():
         if ours and list(draws_group(tree)[dimension].to_numpy()) != _storable(ours):
             return False

@@ -22,8 +22,8 @@ def flat_prior_posterior(model: Model) -> dict[str, Any]:
     array([1.713, 3.406])
     """
     spec = model.spec
-    if not spec.family.normal_errors:
-        raise GLMError("Only a Gaussian model has this closed form. Use posterior().")
+    if not spec.is_least_squares:
+        raise GLMError("Only a plain Gaussian model has this closed form. Use posterior().")
     df = spec.n - len(spec.terms) - 1  # a flat prior on sigma costs one degree of freedom
     if df < 1:
         raise GLMError("Too few rows: flat priors need two more rows than coefficients.")

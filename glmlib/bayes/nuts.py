@@ -48,13 +48,21 @@ class Compiled(NamedTuple):
 
 
 class Density:
-    """The log density of a PyMC model, as a function of its parameters' free values."""
+    """The log density of a PyMC model, as a function of its parameters' free values.
+
+    The axes turn only the first so many of those. Random effects are too many for that.
+    """
 
     def __init__(
-        self, source: str, constants: dict[str, Any], by_row: dict[str, Any], size: int
+        self,
+        source: str,
+        constants: dict[str, Any],
+        by_row: dict[str, Any],
+        size: int,
+        rotated: int,
     ) -> None:
         self.size, self.n_rows = size, len(by_row["y"])
-        self.arrays = {"origin": np.zeros(size), "axes": np.eye(size)} | constants | by_row
+        self.arrays = {"origin": np.zeros(size), "axes": np.eye(rotated)} | constants | by_row
         layout = tuple(
             (name, (-1, *array.shape[1:]) if name in by_row else array.shape, array.dtype.name)
             for name, array in self.arrays.items()
@@ -97,7 +105,7 @@ class Density:
             name: np.array([report.column(name).to_numpy()[-draws:] for report in reports])
             for name in STATISTICS
         }
-        return np.reshape(z, (len(chains), -1, size))[:, -draws:], statistics
+        return np.reshape(z, (len(chains), -1, size))[:, -draws:].copy(), statistics
 
     def _packed(self, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
         """The arrays end to end, after their total length and the number of rows."""
@@ -129,9 +137,14 @@ def _compile(source: str, layout: Layout) -> Compiled:
     model = names["model"]
 
     z, numbers = pt.vector("z"), pt.vector("numbers")
-    point, start, values = names["origin"] + names["axes"] @ z, 0, {}
+    shapes = {name: shape for name, shape, _ in layout}
+    (size,), (rotated, _) = shapes["origin"], shapes["axes"]
+    step = names["axes"] @ z
+    if rotated < size:
+        step = pt.concatenate([names["axes"] @ z[:rotated], z[rotated:]])
+    point, start, values = names["origin"] + step, 0, {}
     for variable in model.free_RVs:
-        shape = variable.type.shape
+        shape = _shape_of(variable)
         end = start + int(np.prod(shape))
         values[model.rvs_to_values[variable]] = point[start:end].reshape(shape)
         start = end
@@ -139,6 +152,12 @@ def _compile(source: str, layout: Layout) -> Compiled:
     logp = rewrite_graph(logp, include=["canonicalize", "stabilize"])
     function = pm.compile([z, numbers], [logp, pt.grad(logp, z)], mode="NUMBA")
     return Compiled(function, _adapter(function.vm.jit_fn))
+
+
+def _shape_of(variable: Any) -> tuple[int, ...]:
+    if None not in variable.type.shape:
+        return variable.type.shape
+    return tuple(variable.shape.eval(mode="FAST_COMPILE"))  # as of a packed Cholesky factor
 
 
 def _unpack(layout: Layout, numbers: Any) -> dict[str, Any]:

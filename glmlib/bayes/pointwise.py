@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from glmlib.bayes.draws import Tree, in_batches, stored_rows
+from glmlib.bayes.draws import Tree, in_batches, stored_equations, stored_rows
 from glmlib.errors import GLMError
-from glmlib.families import family_called
 from glmlib.spec import case_rows
 
 WARNING_FILTERS = threading.Lock()  # all threads share them
@@ -67,12 +66,9 @@ def _by_row(post: Tree) -> np.ndarray:
             "This posterior has no pointwise log-likelihood. Add it with PyMC's or Bambi's "
             "compute_log_likelihood."
         )
-    family = family_called(post.attrs["family"], post.attrs["link"])
+    equations = stored_equations(post)
     rows, y = stored_rows(post), post["observed_data"]["y"].to_numpy()
-    batches = [
-        family.loglik(y, family.linear_predictor(rows, beta), params, rows)
-        for beta, params in in_batches(post, len(y))
-    ]
+    batches = [equations.loglik(y, rows, *batch) for batch in in_batches(post, len(y))]
     return np.concatenate(batches).reshape(post["posterior"].sizes["chain"], -1, len(y))
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from glmlib.bayes import nuts
+from glmlib.bayes import extras, nuts
 from glmlib.bayes.draws import Tree, as_tree
-from glmlib.bayes.source import model_block
+from glmlib.bayes.source import further_data, model_block
 from glmlib.bayes.summary import sampling_problems, warn_if_unreliable
 from glmlib.blueprint import Blueprint
 from glmlib.climbing import climb
@@ -20,6 +20,7 @@ from glmlib.separation import separating_terms
 
 # Most posteriors are close to normal, and the quick settings do. The rest get a second run.
 QUICK = {"tune": 250, "target_accept": 0.8}
+WITH_GROUPS = {"tune": 400, "target_accept": 0.85}
 CAREFUL = {"tune": 1000, "target_accept": 0.97}
 
 
@@ -34,10 +35,12 @@ def posterior(blueprint: Blueprint, seed: Any, **chosen: Any) -> Tree:
 
     def run(settings: dict[str, Any]) -> Tree:
         z, statistics = density.sample(origin, axes, seed=seed, **settings)
-        values = values_from(blueprint.parameters, origin + z @ axes.T)
-        return as_tree(blueprint, values, "posterior", statistics)
+        z[..., : len(axes)] = z[..., : len(axes)] @ axes.T
+        values = values_from(extras.sampled_parameters(blueprint), origin + z)
+        roots = extras.roots_from_sampler(blueprint, values)
+        return as_tree(blueprint, values, roots, "posterior", statistics)
 
-    post = run(QUICK | chosen)
+    post = run((WITH_GROUPS if blueprint.sds else QUICK) | chosen)
     if not sampling_problems(post):
         return post
     tuned_by_hand = "tune" in chosen or "target_accept" in chosen
@@ -65,9 +68,11 @@ def log_density(blueprint: Blueprint) -> nuts.Density:
         "y": spec.y,
         "log_exposure": spec.rows.offset,
         "trials": spec.rows.trials,
+        **further_data(spec),
     }
-    size = sum(parameter.size for parameter in blueprint.parameters)
-    return nuts.Density(source, constants, _merged(by_row, spec.rows.weights), size)
+    size = sum(parameter.size for parameter in extras.sampled_parameters(blueprint))
+    rotated = sum(parameter.size for parameter in blueprint.fixed)
+    return nuts.Density(source, constants, _merged(by_row, spec.rows.weights), size, rotated)
 
 
 def _merged(by_row: dict[str, np.ndarray], weights: np.ndarray) -> dict[str, np.ndarray]:
@@ -108,6 +113,8 @@ def _coordinates(blueprint: Blueprint, density: nuts.Density) -> tuple[np.ndarra
     They change how fast the sampler gets around, and nothing about the posterior.
     """
     axes, best = _rough_axes(blueprint), None
+    if blueprint.sds:  # the mode of such a model lies far from where its draws do
+        return np.concatenate([_starts(blueprint)[0], extras.start_of_groups(blueprint)]), axes
     for start in _starts(blueprint):
         height, derivatives = _landscape(density, start, axes)
         summit = climb(height, derivatives, np.zeros(len(start)))
@@ -141,7 +148,7 @@ def _starts(blueprint: Blueprint) -> list[np.ndarray]:
         beta = spec.T @ beta
         if not blueprint.centred:
             beta, params = spec.uncentred(beta, params)
-        points.append(Likelihood(spec).point(beta, params))
+        points.append(Likelihood.without_groups(spec).point(beta, params))
     return points
 
 
@@ -154,5 +161,5 @@ def _rough_axes(blueprint: Blueprint) -> np.ndarray:
     priors = np.diag([1 / getattr(p.prior, "sigma", np.inf) for p in blueprint.parameters[:k]])
     for_one_eta = np.linalg.inv(np.linalg.qr(np.vstack([observations, priors]), mode="r"))
     for_beta = np.kron(for_one_eta, np.eye(len(spec.eta_labels) or 1))
-    n_own = sum(parameter.size for parameter in spec.parameters)
+    n_own = sum(parameter.size for parameter in blueprint.fixed[k:])
     return linalg.block_diag(for_beta, np.eye(n_own) / np.sqrt(spec.n))

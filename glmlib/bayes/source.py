@@ -9,10 +9,13 @@ from itertools import groupby
 
 import numpy as np
 
-from glmlib.blueprint import Blueprint
+from glmlib.blueprint import LKJ, Blueprint
 from glmlib.parameters import ORDERED, Parameter
+from glmlib.spec import Spec
 
 type Spell = Callable[[np.ndarray], str]  # how a prior's numbers appear in the code
+
+LOGARITHM, LOG_ODDS = ("pm.math.log", "pm.math.exp"), ("pm.math.logit", "pm.math.invlogit")
 
 
 def as_literal(numbers: np.ndarray) -> str:
@@ -29,7 +32,7 @@ def program(blueprint: Blueprint) -> str:
 def model_block(blueprint: Blueprint, spell: Spell = as_literal, weighted: bool = False) -> str:
     """The priors, the linear predictor, the inverse link and the likelihood."""
     spec, k = blueprint.spec, len(blueprint.spec.terms)
-    slopes, own = list(blueprint.parameters[:k]), blueprint.parameters[k:]
+    slopes, own = list(blueprint.parameters[:k]), blueprint.fixed[k:]
     lines, eta = ["# Priors"], []
     if "Intercept" in spec.terms:
         intercept = slopes.pop(0)
@@ -43,6 +46,14 @@ def model_block(blueprint: Blueprint, spell: Spell = as_literal, weighted: bool 
     lines += [_declare_one(parameter, spell) for parameter in own]
     if spec.design.exposure:
         eta.append("log_exposure")
+    for number, sd in enumerate(blueprint.sds, start=1):
+        declarations, added = _random_effects(spec, number, sd, spell)
+        lines += ["", *declarations]
+        eta.append(added)
+    for varying in spec.equations.varying:
+        name, (free, back) = varying.name, LOG_ODDS if varying.is_proportion else LOGARITHM
+        lines += ["", f"# {name} in each row, from its value at its predictors' means"]
+        lines.append(f"{name} = {back}({free}({name}) + W_{name} @ {varying.slopes})")
 
     lines += ["", "# Linear predictor, inverse link and likelihood", f"eta = {' + '.join(eta)}"]
     lines += spec.family.pymc_lines(weighted or bool(spec.design.frequencies))
@@ -73,7 +84,54 @@ def _data_lines(blueprint: Blueprint) -> str:
         lines.append(f"log_exposure = np.array({as_literal(rows.offset)})")
     if design.trials:
         lines.append(f"trials = np.array({as_literal(rows.trials)})")
+    for number, grouping in enumerate(design.groupings, start=1):
+        lines.append(f"# Grouping {number} is {grouping.name!r}, with the terms {grouping.terms!r}")
+    if not spec.is_plain:
+        lines.append("# The columns of any Z or W are standardized: uncorrelated, and of size 1")
+    lines += [f"{name} = np.array({as_literal(part)})" for name, part in further_data(spec).items()]
     return "\n".join(lines)
+
+
+def further_data(spec: Spec) -> dict[str, np.ndarray]:
+    """What groups and parameters' formulas need to know of each row."""
+    rows, data = spec.rows, {}
+    for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
+        data[f"group_{term.number + 1}"] = rows.groups[:, term.number]
+        if not _is_an_intercept(spec, term.number):
+            data[f"Z_{term.number + 1}"] = rows.Z[:, term.start : term.stop] @ grouping.standard
+    for own in spec.equations.varying:
+        data[f"W_{own.name}"] = rows.W[:, own.start : own.stop]
+    return data
+
+
+def _is_an_intercept(spec: Spec, place: int) -> bool:
+    return spec.design.groupings[place].terms == ["Intercept"]
+
+
+def _random_effects(spec: Spec, i: int, sd: Parameter, spell: Spell) -> tuple[list[str], str]:
+    """The lines that declare the i-th grouping's effects, and what those add to eta."""
+    grouping, q = spec.design.groupings[i - 1], sd.size
+    numbers = ", ".join(_arguments(sd, spell)[:-1])
+    prior = f"pm.{type(sd.prior).__name__}"
+    lines = [f"# The random effects of grouping {i}: standard normal numbers, scaled by their SD"]
+    if q == 1:
+        lines.append(f'sd_{i} = {prior}("sd_{i}", {numbers})')
+        lines.append(f'u_{i} = sd_{i} * pm.Normal("z_{i}", shape={len(grouping)})')
+    else:
+        lines.append(
+            f'chol_{i}, corr_{i}, sd_{i} = pm.LKJCholeskyCov("chol_{i}", n={q}, eta={LKJ},'
+        )
+        lines.append(f"    sd_dist={prior}.dist({numbers}, shape={q}))")
+        lines.append(f'u_{i} = pm.Normal("z_{i}", shape={(len(grouping), q)}) @ chol_{i}.T')
+
+    own = f"u_{i}[group_{i}]"
+    if spec.is_nominal:
+        own += f".reshape((-1, {len(grouping.terms)}, {len(spec.eta_labels)}))"
+        Z = "" if _is_an_intercept(spec, i - 1) else f"Z_{i}[:, :, None] * "
+        return lines, f"({Z}{own}).sum(axis=1)"
+    if _is_an_intercept(spec, i - 1):
+        return lines, own
+    return lines, f"Z_{i}[:, 0] * {own}" if q == 1 else f"(Z_{i} * {own}).sum(axis=1)"
 
 
 def _uncentring(blueprint: Blueprint, has_slopes: bool) -> list[str]:
@@ -86,12 +144,16 @@ def _uncentring(blueprint: Blueprint, has_slopes: bool) -> list[str]:
     return lines
 
 
-def _declare_one(parameter: Parameter, spell: Spell) -> str:
+def _arguments(parameter: Parameter, spell: Spell) -> list[str]:
     numbers = {key: np.array(float(value)) for key, value in vars(parameter.prior).items()}
     arguments = [f"{key}={spell(value)}" for key, value in numbers.items()]
     if parameter.shape:
         arguments.append(f"shape={parameter.shape}")
-    line = _declare(parameter.name, parameter, arguments)
+    return arguments
+
+
+def _declare_one(parameter: Parameter, spell: Spell) -> str:
+    line = _declare(parameter.name, parameter, _arguments(parameter, spell))
     if parameter.support is ORDERED:
         line = line.removesuffix(")") + ",\n        transform=pm.distributions.transforms.ordered, "
         line += f"initval=np.linspace(-1, 1, {parameter.size}))"

@@ -8,11 +8,23 @@ Start at `design.py`, which takes these steps in order:
     expressions  works out log(x), I(a / b) or C(group), with `transforms` for scale, poly and bs
     matrix       codes the terms as the columns of X, if X is not too large
     estimable    refuses an X whose coefficients cannot be told apart
+    groups       does both for the groups that a bar makes, as in (1 | subject)
 """
 
 from glmlib.design import columns
 from glmlib.design.design import Design, Rows
+from glmlib.design.groups import Grouping, left_within_groups, sums_by_group
 from glmlib.design.matrix import Block
 from glmlib.design.tables import as_table, drop_incomplete
 
-__all__ = ["Block", "Design", "Rows", "as_table", "columns", "drop_incomplete"]
+__all__ = [
+    "Block",
+    "Design",
+    "Grouping",
+    "Rows",
+    "as_table",
+    "columns",
+    "drop_incomplete",
+    "left_within_groups",
+    "sums_by_group",
+]

@@ -75,22 +75,30 @@ def as_booleans(column: pd.Series) -> pd.Series:
 def typed_like(column: pd.Series, dtype: Any) -> pd.Series:
     """A column of new data, read the way that the training data's column was."""
     if pd.isna(column.array).any():
-        raise GLMError(f"{column.name!r} has missing values in the new data. Drop those rows.")
+        raise missing_in_new_data(column.name)
     if not isinstance(dtype, pd.CategoricalDtype):
         return as_booleans(column) if dtype.kind == "b" else numbers(typed(column))
+    codes = codes_like(column, dtype)
+    if (codes < 0).any():
+        raise GLMError(
+            f"{column.name!r} has the level {listed(column[codes < 0].unique())}, which the model "
+            f"has never seen. Use one of {listed(dtype.categories)}."
+        )
+    return _like(column, pd.Categorical.from_codes(codes, dtype=dtype))
+
+
+def codes_like(column: pd.Series, dtype: pd.CategoricalDtype) -> np.ndarray:
+    """Each value's place among the training data's levels, or -1 if it has none."""
     if types.is_string_dtype(dtype.categories):
         column = column.astype(TEXT)
     # A dict finds the level 2 from 2.0, and the level True from 1.
     code_of = {level: code for code, level in enumerate(dtype.categories.tolist())}
     places, distinct = pd.factorize(column)
-    unseen = [value for value in distinct if value not in code_of]
-    if unseen:
-        raise GLMError(
-            f"{column.name!r} has the level {listed(unseen)}, which the model has never seen. "
-            f"Use one of {listed(dtype.categories)}."
-        )
-    codes = np.array([code_of[value] for value in distinct], dtype=int)
-    return _like(column, pd.Categorical.from_codes(codes[places], dtype=dtype))
+    return np.array([code_of.get(value, -1) for value in distinct], dtype=int)[places]
+
+
+def missing_in_new_data(name: object) -> GLMError:
+    return GLMError(f"{name!r} has missing values in the new data. Drop those rows.")
 
 
 def numbers(column: pd.Series, advice: str = "") -> pd.Series:

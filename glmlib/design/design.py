@@ -12,8 +12,10 @@ from pandas.api import types
 from glmlib.design import columns, tables
 from glmlib.design.estimable import check_estimable, constant
 from glmlib.design.expressions import Curve, Evaluator, Levels, Value, cannot_work_out
-from glmlib.design.formula import Formula, declared_column
+from glmlib.design.formula import Formula, Side, declared_column
+from glmlib.design.groups import Grouping
 from glmlib.design.matrix import Coder, is_boolean
+from glmlib.design.standard import standardizer
 from glmlib.design.terms import not_arithmetic
 from glmlib.errors import GLMError, unknown
 
@@ -25,6 +27,19 @@ class Rows(NamedTuple):
     offset: np.ndarray  # log(exposure), or zeros
     trials: np.ndarray  # for a binomial outcome, or ones
     weights: np.ndarray  # how many cases each row stands for, or ones
+    W: np.ndarray  # standardized predictors of parameters such as sigma. Mostly there are none
+    Z: np.ndarray  # the predictors that have random effects
+    groups: np.ndarray  # for each grouping, the number of the row's group
+
+    def take(self, chosen: np.ndarray) -> "Rows":
+        return Rows(*(part[chosen] for part in self))
+
+
+class ParameterFormula(NamedTuple):
+    """The terms of "sigma ~ x". `standard` turns the intercept and slopes of W into theirs."""
+
+    terms: list[str]
+    standard: np.ndarray
 
 
 class Design:
@@ -42,7 +57,7 @@ class Design:
 
     def __init__(
         self,
-        formula: str,
+        formula: str | list[str],
         data: Any,
         exposure: str | None = None,
         trials: str | None = None,
@@ -50,7 +65,8 @@ class Design:
     ) -> None:
         data = tables.as_table(data)
         self.formula = Formula(formula, [str(name) for name in data.columns.tolist()])
-        self.predictors, self.has_intercept = self.formula.predictors, self.formula.has_intercept
+        self.predictors = self.formula.predictors
+        self.has_intercept = self.formula.mean.has_intercept
         self.exposure, self.trials, self.frequencies = exposure, trials, frequencies
 
         # Keep the rows that can be used, and decide what each column holds.
@@ -71,19 +87,28 @@ class Design:
         labels = {factor: self.formula.names.restore(factor) for factor in values}
         self._check_factors(values, labels)
 
-        # Code the terms as the columns of X.
-        self._coder = Coder(self.formula.terms, values, labels)
-        X = self._coder.matrix(values, self.n)
-        self.terms = [self.formula.names.restore(name) for name in self._coder.names]
-        self.blocks = self._coder.blocks
+        # Code the terms of each side of the formulas as the columns of a matrix.
+        self._coders = {side: Coder(side.terms, values, labels) for side in self.formula.sides}
+        matrices = self._matrices(values, self.n)
+        X, mean = matrices[self.formula.mean], self.formula.mean
+        self.terms, self.blocks = self._terms_of(mean), self._coders[mean].blocks
         self._refuse_names_used_twice()
-        self.rows = self._rows(X, self._columns, cases, with_trials=True)
+        self.X_mean = self._checked(mean, X, cases)
 
-        # What centring subtracts from each column. Only an intercept can make up for it.
-        self.X_mean = np.zeros(len(self.terms))
-        if self.has_intercept:
-            self.X_mean[1:] = np.average(X[:, 1:], axis=0, weights=cases)
-        check_estimable(X, self.X_mean, cases, self.terms, self.blocks)
+        self.of_parameters: dict[str, ParameterFormula] = {}
+        for name, side in self.formula.of_parameters.items():
+            self._checked(side, matrices[side], cases)
+            standard, has_constant = standardizer(matrices[side], cases)
+            if not has_constant:
+                raise self.formula.names.refusal(f"The formula of {name} needs its intercept.")
+            self.of_parameters[name] = ParameterFormula(self._terms_of(side), standard)
+        self.groupings: list[Grouping] = []
+        for side, names in self.formula.bars:
+            self._checked(side, matrices[side], cases)
+            keys = {name: self._columns[name] for name in names}
+            self.groupings.append(Grouping(keys, self._terms_of(side), matrices[side], cases))
+        codes = [grouping.codes for grouping in self.groupings]
+        self.rows = self._rows(matrices, codes, self._columns, cases, with_trials=True)
 
     def new_rows(self, data: Any, with_trials: bool = False) -> Rows:
         """Code new data with the levels, the centring and the knots of the training data."""
@@ -94,9 +119,13 @@ class Design:
         table = tables.select(data, [name for name in needed if name is not None])
         for name, column in table.items():
             table[name] = columns.typed_like(column, self._columns[name].dtype)
-        ones = np.ones(len(data))
-        X = self._coder.matrix(self._factors(table, ones), len(data))
-        return self._rows(X, table, ones, with_trials)
+        ones, given = np.ones(len(data)), [str(name) for name in data.columns]
+        matrices = self._matrices(self._factors(table, ones), len(data))
+        codes = []
+        for grouping in self.groupings:
+            keys = tables.select(data, [name for name in grouping.columns if name in given])
+            codes.append(grouping.codes_for(keys, len(data)))
+        return self._rows(matrices, codes, table, ones, with_trials)
 
     def centred(self, X: np.ndarray) -> np.ndarray:
         """X, with each predictor measured from its mean in the training data."""
@@ -161,17 +190,45 @@ class Design:
         evaluator = Evaluator(table, cases, self._memory)
         return {factor: evaluator.value(tree) for factor, tree in self.formula.factors.items()}
 
+    def _terms_of(self, side: Side) -> list[str]:
+        return [self.formula.names.restore(name) for name in self._coders[side].names]
+
+    def _matrices(self, values: dict[str, Value], n: int) -> dict[Side, np.ndarray]:
+        matrices = {side: coder.matrix(values, n) for side, coder in self._coders.items()}
+        for side, matrix in matrices.items():
+            for term, column in zip(self._terms_of(side), matrix.T, strict=True):
+                columns.check_finite(column, term)
+        return matrices
+
+    def _checked(self, side: Side, matrix: np.ndarray, cases: np.ndarray) -> np.ndarray:
+        """What centring subtracts from each column, provided that they can be told apart."""
+        means = np.zeros(matrix.shape[1])
+        if side.has_intercept:  # nothing else can make up for centring
+            means[1:] = np.average(matrix[:, 1:], axis=0, weights=cases)
+        check_estimable(matrix, means, cases, self._terms_of(side), self._coders[side].blocks)
+        return means
+
     def _rows(
-        self, X: np.ndarray, table: dict[str, pd.Series], cases: np.ndarray, with_trials: bool
+        self,
+        matrices: dict[Side, np.ndarray],
+        codes: list[np.ndarray],
+        table: dict[str, pd.Series],
+        cases: np.ndarray,
+        with_trials: bool,
     ) -> Rows:
-        for term, values in zip(self.terms, X.T, strict=True):
-            columns.check_finite(values, term)
+        X, none = matrices[self.formula.mean], np.zeros((len(cases), 0), dtype=int)
+        W = [
+            matrices[side] @ self.of_parameters[name].standard[:, 1:]
+            for name, side in self.formula.of_parameters.items()
+        ]
+        Z = [matrices[bar.side] for bar in self.formula.bars]
         offset, trials = np.zeros(len(X)), np.ones(len(X), dtype=np.int64)
         if self.exposure is not None:
             offset = np.log(_positive(table[self.exposure]).to_numpy())
         if self.trials is not None and with_trials:
             trials = columns.whole_numbers(_positive(table[self.trials]))
-        return Rows(X, offset, trials, cases)
+        W_Z_and_groups = (np.column_stack([none, *parts]) for parts in (W, Z, codes))
+        return Rows(X, offset, trials, cases, *W_Z_and_groups)
 
     def _refuse_constant_predictors(self) -> None:
         for name in self.predictors:
@@ -188,7 +245,8 @@ class Design:
                 codes = value.values.codes if isinstance(value, Levels) else value
                 if np.all(codes == codes[0]):
                     raise constant(labels[factor])
-        for text, factors in self.formula.slashes.items():
+        slashes = [item for side in self.formula.sides for item in side.slashes.items()]
+        for text, factors in slashes:
             if not factors & with_levels:
                 advice = " To nest within numbers that stand for groups, write C(group) / x."
                 raise not_arithmetic(text, advice)

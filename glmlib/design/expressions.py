@@ -130,7 +130,7 @@ class Evaluator:
                 pairs = zip(keys, items, strict=True)
                 return {self._setting(key): self._setting(item) for key, item in pairs if key}
             case ast.BinOp(ast.Constant(), ast.BitOr()):
-                raise ValueError("random effects such as (1 | group) need Bambi: see chapter 17")
+                raise ValueError("random effects go in brackets of their own, as in (1 | group)")
             case ast.BinOp(left, sign, right) if type(sign) in SIGNS:
                 return SIGNS[type(sign)](self._numbers(left), self._numbers(right))
             case ast.UnaryOp(sign, operand) if type(sign) in SIGNS:

@@ -33,6 +33,8 @@ class Coder:
 
     def __init__(self, terms: list[Term], values: dict[str, Value], labels: dict[str, str]) -> None:
         self._labels = labels
+        used = {factor.expr for term in terms for factor in term.factors}
+        values = {factor: value for factor, value in values.items() if factor in used}
         self._terms = [[f.expr for f in term.factors if f.expr in values] for term in terms]
         self._widths = {factor: _width(value) for factor, value in values.items()}
         self._with_levels = {f for f, value in values.items() if isinstance(value, Levels)}
@@ -64,7 +66,7 @@ class Coder:
                 f"of {MOST_CELLS:,} numbers. Use fewer rows or fewer terms, or merge identical "
                 "rows and count them with frequencies=."
             )
-        context = {factor: self._for_formulaic(factor, value) for factor, value in values.items()}
+        context = {factor: self._for_formulaic(factor, values[factor]) for factor in self._widths}
         with np.errstate(all="ignore"):  # `finite` says it better
             X = self._spec.get_model_matrix(pd.DataFrame(index=range(n)), context=context)
         if self._spec.structure is None:
@@ -116,7 +118,7 @@ class Coder:
             f"Too large: the model has {count:,} coefficients or more, and the limit is "
             f"{MOST_COEFFICIENTS:,}. Its widest term is {name!r}, with {self._full_width(widest):,}"
             ". Leave out a column that only labels the rows, and use fewer levels or "
-            "interactions. For many groups, use random effects: see chapter 17."
+            "interactions. For many groups, use a random effect, such as (1 | group)."
         )
 
     def _for_formulaic(self, factor: str, value: Value) -> Any:

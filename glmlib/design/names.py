@@ -18,7 +18,7 @@ STAND_IN = re.compile(r"__word\d+__")
 
 FROM_R = {"factor": "C", "as.factor": "C"}
 TRUTHS = {"True": True, "TRUE": True, "T": True, "False": False, "FALSE": False, "F": False}
-RANDOM_EFFECTS = "Random effects such as (1 | group) need Bambi: see chapter 17."
+RANDOM_EFFECTS = "Random effects go in brackets of their own, as in y ~ x + (1 + x | group)."
 IN_PLACE_OF = {
     "offset": "Name the column with exposure='...' in place of offset().",
     "cbind": "Put the successes left of ~, and name the number of trials with trials='...'.",
@@ -41,7 +41,7 @@ class Names:
     column from being looked up anywhere else.
 
     >>> names = Names("y ~ log(`my x`)", ["y", "my x"])
-    >>> names.disguised
+    >>> names.disguise(names.formula)
     '__word0__ ~ log(__word1__)'
     >>> names.restore("log(__word1__)")
     'log(my x)'
@@ -52,8 +52,11 @@ class Names:
         self._available = [str(name) for name in available]
         self.columns: dict[str, str] = {}  # from a stand-in to the column's name
         self.texts: dict[str, str] = {}  # from a stand-in to the text between the quotes
+
+    def disguise(self, text: str) -> str:
+        """A part of the formula, with stand-ins."""
         # R's power sign would be Python's exclusive or.
-        self.disguised = WORD.sub(self._replace, formula).replace("^", "**")
+        return WORD.sub(self._replace, text).replace("^", "**")
 
     def restore(self, text: str) -> str:
         """Put the real words back."""

@@ -15,7 +15,7 @@ class Terms:
     """The terms that the right side of a formula stands for, as formulaic expands them.
 
     >>> names = Names("a * b - a", ["a", "b"])
-    >>> [names.restore(str(term)) for term in Terms(names.disguised, names).terms]
+    >>> [names.restore(str(term)) for term in Terms(names.disguise(names.formula), names).terms]
     ['1', 'b', 'a:b']
     """
 

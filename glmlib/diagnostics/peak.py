@@ -9,7 +9,6 @@ import pandas as pd
 from scipy import linalg
 
 from glmlib.delta import NUDGE
-from glmlib.design import Rows
 from glmlib.errors import GLMError
 from glmlib.frequentist.maximum import Start, highest
 from glmlib.parameters import Params
@@ -65,7 +64,7 @@ class Peak:
         lost_a_level = len(np.unique(spec.y[kept])) < len(spec.levels)
         if lost_a_level or np.linalg.matrix_rank(spec.standard_rows.X[kept]) < len(spec.terms):
             return None
-        rows = Rows(*(part[kept] for part in spec.rows))
+        rows = spec.rows.take(kept)
         fewer = replace(spec, positions=spec.positions[kept], y=spec.y[kept], rows=rows)
         fewer = fewer.with_columns(rows.X, spec.terms)
         if not spec.levels:

@@ -23,7 +23,7 @@ def residuals(spec: Spec, result: Any, seed: Any = None) -> pd.Series:
     """
     beta, params = read_result(spec, result).centre()
     cases = spec.by_case()
-    eta = cases.family.linear_predictor(cases.rows, beta)
+    eta, params = cases.equations.at(cases.rows, beta, params)
     position = random_positions(seed, cases.n)
     return pd.Series(normal_scores(cases, eta, params, position), cases.index, name="residual")
 

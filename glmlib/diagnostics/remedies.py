@@ -64,7 +64,7 @@ def _better(spec: Spec, rivals: list[Family]) -> list[Family]:
 def _aic(spec: Spec, family: Family) -> float:
     """Of the reader's own formula and rows under this family. Infinite if it refuses them."""
     try:
-        model = describe(spec.formula, spec.design, family)
+        model = describe(spec.design, family)
         loglik = highest_loglik(model)
     except GLMError:
         return np.inf

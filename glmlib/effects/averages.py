@@ -50,6 +50,10 @@ def average(
             rows = spec.rows_for(what_if)._replace(weights=row_shares)
         else:
             rows = _rise_over_run(spec, what_if, row_shares, slope_of)
+        if settings.is_typical:
+            rows = rows._replace(Z=0 * rows.Z)
+        # Even a grouping that is also a predictor stands for new groups here.
+        rows = rows._replace(groups=rows.groups + len(spec.y))
         found.append(_weighted_sums(spec, result, rows, len(combinations)))
 
     sizes = [len(values) for values in settings.varied.values()]
@@ -76,7 +80,7 @@ def _weighted_sums(spec: Spec, result: Result, rows: Rows, copies: int) -> Avera
 
     def eta_and_mu(rows: Rows, beta: np.ndarray, params: Params) -> np.ndarray:
         eta = spec.family.linear_predictor(rows, beta)
-        return np.concatenate([sums(eta), sums(spec.family.mean(eta, params))], axis=-1)
+        return np.concatenate([sums(eta), sums(spec.equations.mean(rows, beta, params))], axis=-1)
 
     eta, mu = np.split(result.push(eta_and_mu, rows), [len(spec.eta_labels) or 1], axis=-1)
     return Averages(mu, eta)
@@ -117,26 +121,22 @@ def population(spec: Spec, settled: list[str], weights: str) -> Population:
 
 def _rise_over_run(spec: Spec, table: pd.DataFrame, shares: np.ndarray, name: str) -> Rows:
     """Each row a little ahead and a little behind, weighted so that mu sums to the mean slope."""
-    rows, X_slope, offset_slope = _rows_and_slopes(spec, table, name)
+    rows, slopes = _rows_and_slopes(spec, table, name)
     # A run that moves the standardized predictors by 0.0001 is short enough for mu to be
     # straight, and long enough for its rise to stand clear of rounding error.
-    speed = np.linalg.norm(X_slope @ spec.T, axis=1) + np.abs(offset_slope)
-    run = 1e-4 / np.where(speed > 0, speed, 1)
+    speed = np.linalg.norm(slopes["X"] @ spec.T, axis=1) + np.abs(slopes["offset"])
+    run = 1e-4 / np.where(speed > 0, speed, 1 / np.ptp(spec.table[name]))
 
     row = np.repeat(np.arange(len(table)), 2)
-    step = run[row] * np.tile([1, -1], len(table))
-    return Rows(
-        X=rows.X[row] + step[:, None] * X_slope[row],
-        offset=rows.offset[row] + step * offset_slope[row],
-        trials=rows.trials[row],
-        weights=shares[row] / (2 * step),
-    )
+    rows, step = rows.take(row), run[row] * np.tile([1, -1], len(table))
+    moved = {part: getattr(rows, part) + (step * slope[row].T).T for part, slope in slopes.items()}
+    return rows._replace(weights=shares[row] / (2 * step), **moved)
 
 
 def _rows_and_slopes(
     spec: Spec, table: pd.DataFrame, name: str
-) -> tuple[Rows, np.ndarray, np.ndarray]:
-    """The coded rows, and how fast X and the offset change with this predictor in each."""
+) -> tuple[Rows, dict[str, np.ndarray]]:
+    """The coded rows, and how fast each of their parts changes with this predictor."""
     way_out = f"Compare two of its values instead, with at={{{name!r}: [..., ...]}}."
     if any(_can_jump(tree, name) for tree in spec.design.formula.factors.values()):
         raise GLMError(f"The formula cuts {name!r} into steps, which a slope misses. {way_out}")
@@ -158,7 +158,10 @@ def _rows_and_slopes(
     thirds = [np.split(part, 3) for part in coded]
     here, ahead, behind = (Rows(*parts) for parts in zip(*thirds, strict=True))
     run = (x + step) - (x - step)  # after rounding
-    return here, (ahead.X - behind.X) / run[:, None], (ahead.offset - behind.offset) / run
+    rises = {
+        part: getattr(ahead, part) - getattr(behind, part) for part in ("X", "offset", "W", "Z")
+    }
+    return here, {part: (rise.T / run).T for part, rise in rises.items()}
 
 
 def _can_jump(tree: ast.expr, name: str) -> bool:

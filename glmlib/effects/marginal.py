@@ -27,6 +27,7 @@ def means(
     *,
     at: dict[str, Any] | None = None,
     weights: str = "observed",
+    groups: str = "population",
     level: float = 0.95,
 ) -> pd.DataFrame:
     """Give every fitted row one value of the predictor, average mu, and repeat for each value.
@@ -40,7 +41,7 @@ def means(
     Scale: mean of breaks.
     """
     check_level(level)
-    source, settings = read_result(spec, result), choose(spec, predictor, by, at)
+    source, settings = read_result(spec, result), choose(spec, predictor, by, at, groups)
     values = average(spec, source, settings, weights).mu
     table = _table(spec, source.summarize(values, spec.family.link.support, level), settings.varied)
     return with_note(table, _scale(spec, settings, scale.mean_of(spec)), source.note)
@@ -56,6 +57,7 @@ def effects(
     ratio: bool = False,
     interaction: bool = False,
     weights: str = "observed",
+    groups: str = "population",
     level: float = 0.95,
 ) -> pd.DataFrame:
     """The difference between each two marginal means or, for a number, the average slope.
@@ -68,7 +70,7 @@ def effects(
     Scale: mean of breaks, as a ratio. Small sample: tested on the link's scale, by z.
     """
     check_level(level)
-    source, settings = read_result(spec, result), choose(spec, predictor, by, at)
+    source, settings = read_result(spec, result), choose(spec, predictor, by, at, groups)
     chosen = settings.varied[predictor] if predictor in (at or {}) else []
     is_slope = is_continuous(spec, predictor) and len(chosen) < 2
     _check_comparison(settings, is_slope, ratio, interaction)
@@ -88,9 +90,12 @@ def effects(
     if isinstance(result, Fit):  # only a fit has p-values
         se, wald = result.for_testing(values, is_effect=not ratio)
         test, correction = testing.test_of(values[0], se, wald, level), result.describe(wald)
-        if spec.is_small and not interaction and spec.family.link.support is not REAL:
+        is_bent = spec.family.link.support is not REAL
+        if is_bent and (spec.is_small or not spec.is_plain) and not interaction:
             test, correction = _small_sample_test(question, result, averages, level)
         ends = testing.interval(values[0], se, test)
+        if result.reference.note:
+            columns["df"] = test.df
         columns |= {"low": ends[0], "high": ends[1], "p": _adjusted(test.p, interaction)}
     if ratio:
         columns |= {name: np.exp(columns[name]) for name in ("estimate", "low", "high")}
@@ -154,6 +159,8 @@ def _small_sample_test(
     se, wald = fit.for_testing(values)
     for whole, part in zip(test, testing.test_of(values[0], se, wald, level), strict=True):
         whole[..., [0, -1]] = part  # the levels between these can gain or lose as eta rises
+    if fit.reference.note:
+        return test, f"Tested on the link's scale. {fit.reference.note}"
     return test, f"Small sample: tested on the link's scale, by {wald}."
 
 
@@ -163,6 +170,8 @@ def _scale(spec: Spec, settings: Settings, what: str) -> str:
         what += f", where {exposure} is {name_of(settings.held[exposure])}"
     elif exposure and exposure not in settings.varied:
         what += f", at each row's own {exposure}"
+    if spec.design.groupings and spec.family.link.support is not REAL:
+        what += ", in a typical group" if settings.is_typical else ", over the population of groups"
     return f"Scale: {what}."
 
 
@@ -212,4 +221,5 @@ def _table(spec: Spec, columns: Columns, labels: dict[str, list[Any]]) -> pd.Dat
         # from_product would sort the labels, and unstack would then show "high" before "low".
         codes = np.indices([len(part) for part in values]).reshape(len(names), -1)
         index = pd.MultiIndex(values, codes.tolist(), names=names)
-    return pd.DataFrame({name: column.ravel() for name, column in columns.items()}, index)
+    in_order = [name for name in ("estimate", "se", "df", "low", "high", "p") if name in columns]
+    return pd.DataFrame({name: columns[name].ravel() for name in in_order}, index)

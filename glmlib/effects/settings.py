@@ -19,6 +19,7 @@ class Settings(NamedTuple):
 
     varied: dict[str, list[Any]]  # the columns of `by`, and the predictor last
     held: dict[str, Any]
+    is_typical: bool  # are all random effects held at 0, or averaged over?
 
     def combinations(self) -> list[dict[str, Any]]:
         """Each way to give every column one of its values. The last column changes fastest."""
@@ -26,8 +27,10 @@ class Settings(NamedTuple):
         return [self.held | dict(zip(self.varied, way, strict=True)) for way in ways]
 
 
-def choose(spec: Spec, predictor: str, by: Any, at: Any) -> Settings:
+def choose(spec: Spec, predictor: str, by: Any, at: Any, groups: str = "population") -> Settings:
     """A column of `at` with one value is held there. With several, it joins those of `by`."""
+    if groups not in ("population", "typical"):
+        raise unknown("choice of groups", groups, ["population", "typical"])
     predictors = spec.design.predictors
     if not predictors:
         raise GLMError("This model has no predictor. For its one mean, use predict or mu_draws.")
@@ -45,7 +48,7 @@ def choose(spec: Spec, predictor: str, by: Any, at: Any) -> Settings:
     held = {name: chosen[name][0] for name in others if len(chosen[name]) == 1}
     names = [*by, *(name for name in others if name not in held), predictor]
     varied = {name: chosen.get(name) or usual_values(spec, name) for name in names}
-    return Settings(varied, held)
+    return Settings(varied, held, groups == "typical")
 
 
 def usual_values(spec: Spec, name: str) -> list[Any]:

@@ -21,6 +21,7 @@ class Test(NamedTuple):
     distance: np.ndarray
     needed: np.ndarray
     p: np.ndarray
+    df: np.ndarray
 
 
 def test_of(estimate: np.ndarray, se: np.ndarray, wald: Wald, level: float) -> Test:
@@ -28,7 +29,7 @@ def test_of(estimate: np.ndarray, se: np.ndarray, wald: Wald, level: float) -> T
     with np.errstate(divide="ignore", invalid="ignore"):
         distance = np.abs(estimate) / se
     needed = np.full(distance.shape, wald.critical_value(level))
-    return Test(distance, needed, wald.p_value(distance))
+    return Test(distance, needed, wald.p_value(distance), np.full(distance.shape, wald.df))
 
 
 def interval(estimate: np.ndarray, se: np.ndarray, test: Test) -> tuple[np.ndarray, np.ndarray]:
@@ -36,7 +37,7 @@ def interval(estimate: np.ndarray, se: np.ndarray, test: Test) -> tuple[np.ndarr
 
     If the test's distance is estimate / se, nothing is skewed:
 
-    >>> interval(np.array(3.0), np.array(1.0), Test(np.array(3.0), np.array(2.0), np.array(0.003)))
+    >>> interval(np.array(3.0), np.array(1.0), Test(*np.array([3, 2, 0.003, 60])))
     (np.float64(1.0), np.float64(5.0))
     """
     size = np.abs(estimate)
@@ -63,7 +64,12 @@ def moves_every_row_alike(spec: Spec, settings: Settings, averages_a_slope: bool
     if spec.is_nominal or predictor == spec.design.exposure:
         return False
     own_factors = set()
-    for term in formula.terms:
+    # Through a spread, or through the variance between groups, a predictor can move mu by itself.
+    sides = list(formula.of_parameters.values()) if spec.family.parameters_move_the_mean else []
+    sides += [] if settings.is_typical else [bar.side for bar in formula.bars]
+    if any(predictor in formula.columns_in(*side.factors) for side in sides):
+        return False
+    for term in formula.mean.terms:
         columns = {factor.expr: formula.columns_in(factor.expr) for factor in term.factors}
         if any(predictor in used for used in columns.values()):
             if not all(used <= settled for used in columns.values()):

@@ -8,16 +8,19 @@ from importlib import import_module
 
 from glmlib.errors import GLMError, unknown
 from glmlib.families.base import FAMILIES, Family
-from glmlib.families.corrections import CASES_PER_COEFFICIENT, Tests, Wald, as_if_normal
+from glmlib.families.calculus import over_all_rows
+from glmlib.families.corrections import CASES_PER_COEFFICIENT, Ratio, Tests, Wald, as_if_normal
 
 __all__ = [
     "CASES_PER_COEFFICIENT",
     "FAMILIES",
     "Family",
+    "Ratio",
     "Tests",
     "Wald",
     "as_if_normal",
     "family_called",
+    "over_all_rows",
 ]
 
 for module in pkgutil.iter_modules(__path__):

@@ -100,6 +100,10 @@ class Family(ABC):
         """The mean of y on the link's scale. Unless a parameter moves the mean, that is eta."""
         return eta
 
+    @property
+    def parameters_move_the_mean(self) -> bool:
+        return type(self).linked_mean is not Family.linked_mean
+
     def unlink(self, linked_mean: np.ndarray) -> np.ndarray:
         """From the scale of `linked_mean` back to the outcome's."""
         return self.link.inverse(linked_mean)
@@ -146,7 +150,8 @@ class Family(ABC):
         first, second = self.row_derivatives(
             y, self.linear_predictor(rows, beta), params, rows, free
         )
-        return calculus.over_all_rows(calculus.columns_for(rows, free), rows.weights, first, second)
+        columns = [rows.X] + [np.ones((len(y), 1))] * sum(parameter.size for parameter in free)
+        return calculus.over_all_rows(columns, rows.weights, first, second)
 
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray

@@ -17,12 +17,6 @@ type Free = tuple[Parameter, ...]  # the parameters that a climb may move
 type Derivatives = tuple[np.ndarray, np.ndarray]
 
 
-def columns_for(rows: Rows, free: Free) -> list[np.ndarray]:
-    """For eta and for each free value, how it moves in each row with the numbers behind it."""
-    same_in_every_row = np.ones((len(rows.X), 1))
-    return [rows.X] + [same_in_every_row] * sum(parameter.size for parameter in free)
-
-
 def over_all_rows(
     columns: list[np.ndarray], weights: np.ndarray, first: np.ndarray, second: np.ndarray
 ) -> Derivatives:

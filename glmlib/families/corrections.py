@@ -23,12 +23,12 @@ class Wald(NamedTuple):
     1.96, 2.29
     """
 
-    stretch: float = 1.0  # what the standard error is multiplied by
-    df: float = np.inf
+    stretch: Any = 1.0  # what the standard error is multiplied by
+    df: Any = np.inf  # either may be an array, with a value for each of several tests
 
-    def critical_value(self, level: float) -> float:
+    def critical_value(self, level: float) -> Any:
         """How many standard errors an interval reaches to each side."""
-        return self.stretch * float(special.stdtrit(self.df, (1 + check_level(level)) / 2))
+        return self.stretch * special.stdtrit(self.df, (1 + check_level(level)) / 2)
 
     def p_value(self, ratio: Any) -> Any:
         """The two-sided p-value of an estimate divided by its standard error."""
@@ -47,7 +47,7 @@ class Ratio(NamedTuple):
     """
 
     n: float = np.inf
-    k: int = 0
+    k: float = 0
     spread_is_held: bool = False  # at an estimate that already divides by n - k
 
     @property
@@ -83,7 +83,7 @@ class Tests(NamedTuple):
     terms: Ratio = Ratio()
 
 
-def as_if_normal(n: float, k: int) -> Tests:
+def as_if_normal(n: float, k: float) -> Tests:
     """For a family that estimates its spread, which maximum likelihood makes too small."""
     n = max(n, k + 1)  # counts can be fitted with no case to spare
     wald = Wald(float(np.sqrt(n / (n - k))), n - k)

@@ -134,7 +134,7 @@ class StudentT(Metric):
         leverage = np.sum((rows.X @ precision) * rows.X, axis=1)
         central = leverage <= 3 * np.average(leverage, weights=rows.weights)
         if not central.all():
-            starts.append(_median_line(y[central], Rows(*(part[central] for part in rows))))
+            starts.append(_median_line(y[central], rows.take(central)))
         return starts
 
     def row_derivatives(

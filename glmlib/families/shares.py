@@ -118,7 +118,24 @@ class BetaBinomial(Family):
     ) -> Derivatives:
         if np.all(np.isinf(params["phi"])):
             return Binomial().row_derivatives(y, eta, params, rows, free)
-        return super().row_derivatives(y, eta, params, rows, free)
+        phi, n, (a, b) = params["phi"], rows.trials, _a_and_b(eta, params)
+
+        # First in a and b. The derivatives of log(gamma(x)) are digamma(x) and zeta(2, x).
+        in_both = special.digamma(phi) - special.digamma(phi + n)
+        in_a = special.digamma(a + y) - special.digamma(a) + in_both
+        in_b = special.digamma(b + (n - y)) - special.digamma(b) + in_both
+        across = special.zeta(2, phi) - special.zeta(2, phi + n)
+        twice_in_a = special.zeta(2, a + y) - special.zeta(2, a) + across
+        twice_in_b = special.zeta(2, b + (n - y)) - special.zeta(2, b) + across
+
+        # Then by the chain rule: eta moves a up and b down, and log(phi) stretches both.
+        moves_a = a * b / phi
+        in_eta, in_log_phi = moves_a * (in_a - in_b), a * in_a + b * in_b
+        twice_in_eta = moves_a**2 * (twice_in_a - 2 * across + twice_in_b) + in_eta * (b - a) / phi
+        twice_in_log_phi = in_log_phi + a**2 * twice_in_a + 2 * a * b * across + b**2 * twice_in_b
+        mixed = in_eta + moves_a * (a * twice_in_a + (b - a) * across - b * twice_in_b)
+        second = np.array([[twice_in_eta, mixed], [mixed, twice_in_log_phi]])
+        return np.array([in_eta, in_log_phi]), second
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
         return Tests() if np.isinf(params["phi"]) else corrections.as_if_normal(n, k)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from glmlib.delta import Delta
-from glmlib.families import Wald
+from glmlib.families import Tests, Wald
 from glmlib.frequentist.maximum import Maximum
+from glmlib.frequentist.references import reference_for
 from glmlib.parameters import Params
 
 type Quantity = Callable[[np.ndarray, Params], ArrayLike]
@@ -20,7 +21,11 @@ class Estimates:
     def __init__(self, maximum: Maximum) -> None:
         self.maximum, self.spec = maximum, maximum.likelihood.spec
         self.values = maximum.likelihood.values(maximum.point)  # beta and params
-        self.tests = self.spec.tests(self.values[1])
+        self.reference = reference_for(maximum)
+
+    @property
+    def tests(self) -> Tests:
+        return self.reference.tests
 
     @cached_property
     def delta(self) -> Delta:
@@ -37,18 +42,34 @@ class Estimates:
     def for_testing(self, values: np.ndarray, is_effect: bool = False) -> tuple[np.ndarray, Wald]:
         """For values that have been pushed: the se that their tests use, and those tests."""
         se = self.delta.standard_error(values, self.cov_for_tests)
-        return se, self.tests.effects if is_effect else self.tests.coefficients
+        L = self.delta.slopes(values)[..., : self.values[0].size]
+        return se, self.reference.wald(L, is_effect)
+
+    @cached_property
+    def df(self) -> float:
+        """The degrees of freedom of the t tests in `table`: the fewest, if they differ."""
+        return float(np.min(self._of_each_coefficient.df, initial=np.inf))
+
+    @cached_property
+    def _of_each_coefficient(self) -> Wald:
+        return self.reference.wald(self.spec.coefficient_map)
+
+    @property
+    def _most_cautious(self) -> Wald:
+        return Wald(float(np.max(self._of_each_coefficient.stretch, initial=0)), self.df)
 
     def critical_value(self, level: float) -> float:
         """How many standard errors an interval reaches to each side: about 2, for 0.95."""
-        return self.tests.coefficients.critical_value(level)
+        return float(self._most_cautious.critical_value(level))
 
     def p_value(self, statistic: ArrayLike) -> np.ndarray:
         """The two-sided p-value of an estimate divided by its standard error."""
-        return self.tests.coefficients.p_value(statistic)
+        return self._most_cautious.p_value(statistic)
 
     def describe(self, wald: Wald) -> str:
         """A sentence about one of this fit's Wald tests, if it is corrected."""
+        if self.reference.note:
+            return self.reference.note
         usual = self.spec.family.tests(self.spec.n, len(self.spec.terms), self.values[1])
         if self.cov_for_tests is not self.maximum.cov:
             return f"Small sample: tests and intervals use t on {wald.df:g} df, with a safer se."

@@ -1,13 +1,17 @@
 """Finding the maximum of the likelihood. One path serves every family."""
 
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
 
-from glmlib.climbing import Summit, climb
+from glmlib.climbing import Summit, climb, inverse_curvature
+from glmlib.equations import as_matrix
 from glmlib.errors import GLMError, listed
+from glmlib.frequentist import engine
+from glmlib.frequentist.quadrature import Integrated
 from glmlib.likelihood import Likelihood
 from glmlib.parameters import Params
 from glmlib.separation import separating_terms
@@ -26,18 +30,36 @@ class Maximum(NamedTuple):
     point: np.ndarray
     loglik: float
     cov: np.ndarray  # of the point's entries
+    solution: engine.Solution | None = None  # if glmm has found it
+
+    @property
+    def is_reml(self) -> bool:
+        return self.solution is not None and self.solution.is_reml
+
+    def information_by_row(self, expected: bool = False) -> np.ndarray:
+        """How sharply each row's log-likelihood bends in eta: at y, or at the y to expect."""
+        spec, rows = self.likelihood.spec, self.likelihood.spec.standard_rows
+        eta, params = spec.equations.at(rows, *self.likelihood.split(self.point))
+        y = spec.y
+        if expected:
+            y = spec.family.mean(eta, params) * rows.trials
+            y = y if spec.family.continuous else np.ceil(y)
+        _, second = spec.family.row_derivatives(y, eta, params, rows, ())
+        return np.maximum(-second[0, 0], 1e-9 * np.abs(second[0, 0]).mean())
 
     @property
     def cov_for_tests(self) -> np.ndarray:
         """The same as `cov`, unless a small sample's peak cannot be trusted."""
-        spec, (beta, params) = self.likelihood.spec, self.likelihood.split(self.point)
-        family, rows, k = spec.family, spec.standard_rows, beta.size
+        spec, (beta, _) = self.likelihood.spec, self.likelihood.split(self.point)
+        family, k = spec.family, beta.size
         if not (spec.is_small and family.fickle_peak) or self.likelihood.held:
             return self.cov
-        held = family.held_in_tests(spec.y, rows, beta, params, is_small=True)
+        held = _held_in_tests(self.likelihood, self.point)
+        if not held:
+            return self.cov
         steady, summit = highest(spec, held=held)
-        steady_beta, steady_params = steady.split(summit.point)
-        cov = family.covariance(spec.y, rows, steady_beta, steady_params, summit.hessian)
+        steady_beta, _ = steady.split(summit.point)
+        cov = _covariance(steady, summit)
         # Our estimate errs as the steadier one does, and by the way between the two as well.
         apart = beta - steady_beta
         return linalg.block_diag(cov[:k, :k] + np.outer(apart, apart), self.cov[k:, k:])
@@ -50,21 +72,18 @@ class Fixed(NamedTuple):
     value: float
 
 
-def maximize(spec: Spec) -> Maximum:
+def maximize(spec: Spec, reml: bool = False) -> Maximum:
     """The maximum likelihood estimate, or an error that says why there is none."""
+    if engine.can_fit(spec):
+        return _from_glmm(spec, reml)
     likelihood, summit = highest(spec)
     if not summit.arrived or _is_nearly_flat(likelihood, summit):
-        terms = separating_terms(spec, spec.rows.X - spec.X_mean, spec.terms)
-        if terms:
-            raise GLMError(
-                f"Separation: from {listed(terms)}, some or all of {spec.outcome_name!r} "
-                "can be predicted without error, so the maximum likelihood estimate is infinite. "
-                "Use posterior(), whose priors keep it finite."
-            )
-    require_arrival(summit)
-    beta, params = likelihood.split(summit.point)
-    cov = spec.family.covariance(spec.y, spec.standard_rows, beta, params, summit.hessian)
-    return Maximum(likelihood, summit.point, summit.height, cov)
+        _refuse_separation(spec)
+    require_arrival(summit.arrived)
+    cov = _covariance(likelihood, summit)
+    if isinstance(likelihood, Integrated):
+        likelihood = likelihood.with_random_effects(summit.point)
+    return Maximum(likelihood, summit.point, summit.height + likelihood.pull(summit.point), cov)
 
 
 def highest(
@@ -80,7 +99,7 @@ def highest(
     starts, held = starts or spec.family.starts(spec.y, spec.standard_rows), held or {}
     candidates = []
     for at_limits in _ways_to_hold(spec, held):
-        likelihood = Likelihood(spec, at_limits | held)
+        likelihood = _landscape(spec, at_limits | held)
         summits = [_climb(likelihood, likelihood.point(*start), fixed) for start in starts]
         arrived = [summit for summit in summits if summit.arrived]
         candidates.append((likelihood, max(arrived or summits, key=lambda summit: summit.height)))
@@ -94,9 +113,10 @@ def highest(
 
     likelihood, summit = best
     beta, params = likelihood.split(summit.point)
-    steadying = spec.family.held_if_collapsed(spec.y, spec.standard_rows, beta, params)
-    if steadying and spec.is_small:
-        return highest(spec, starts, fixed, held | steadying)
+    if spec.is_small and spec.is_plain:
+        steadying = spec.family.held_if_collapsed(spec.y, spec.standard_rows, beta, params)
+        if steadying:
+            return highest(spec, starts, fixed, held | steadying)
     return best
 
 
@@ -107,37 +127,135 @@ def highest_loglik(
     held: Params | None = None,
 ) -> float:
     """How high the likelihood gets. Separated data have such a height too, but no estimate."""
-    _, summit = highest(spec, starts, fixed, held)
+    if engine.can_fit(spec):
+        solution = engine.solve(
+            spec if fixed is None else _with_fixed(spec, fixed), with_errors=False
+        )
+        if solution is None:
+            raise no_peak()
+        return solution.loglik
+    likelihood, summit = highest(spec, starts, fixed, held)
     require_height(spec, summit)
-    return summit.height
+    return summit.height + likelihood.pull(summit.point)
 
 
-def top_for_tests(likelihood: Likelihood, point: np.ndarray) -> tuple[Params, float]:
+def top_for_tests(maximum: Maximum) -> tuple[Params, float]:
     """What the family holds in likelihood-ratio tests, and how high the likelihood then gets."""
-    spec, (beta, params) = likelihood.spec, likelihood.split(point)
-    held = spec.family.held_in_tests(spec.y, spec.standard_rows, beta, params, spec.is_small)
-    return held, highest_loglik(spec, held=held) if held else likelihood.height(point)
+    held = _held_in_tests(maximum.likelihood, maximum.point)
+    if held or maximum.is_reml:
+        return held, highest_loglik(maximum.likelihood.spec, held=held)
+    return held, maximum.loglik
 
 
 def require_height(spec: Spec, summit: Summit) -> None:
     """A climb that gave up has found the greatest height only if the data are separated."""
     if summit.arrived or not separating_terms(spec, spec.rows.X - spec.X_mean, spec.terms):
-        require_arrival(summit)
+        require_arrival(summit.arrived)
 
 
-def require_arrival(summit: Summit) -> None:
+def require_arrival(arrived: bool) -> None:
     """A climb that gave up must not pass for a result."""
-    if not summit.arrived:
+    if not arrived:
+        raise no_peak()
+
+
+def no_peak() -> GLMError:
+    return GLMError(
+        "Maximum likelihood has not converged: the likelihood has no clear peak. Many tied "
+        "outcomes can do that, or too many parameters for the data. Try a simpler model, or "
+        "posterior(), whose priors keep the estimates finite."
+    )
+
+
+def _refuse_separation(spec: Spec) -> None:
+    terms = separating_terms(spec, spec.rows.X - spec.X_mean, spec.terms)
+    if terms:
         raise GLMError(
-            "Maximum likelihood has not converged: the likelihood has no clear peak. Many tied "
-            "outcomes can do that, or too many parameters for the data. Try a simpler model, or "
-            "posterior(), whose priors keep the estimates finite."
+            f"Separation: from {listed(terms)}, some or all of {spec.outcome_name!r} "
+            "can be predicted without error, so the maximum likelihood estimate is infinite. "
+            "Use posterior(), whose priors keep it finite."
         )
+
+
+def _landscape(spec: Spec, held: Params) -> Likelihood:
+    groupings = spec.design.groupings
+    if not groupings:
+        return Likelihood(spec, held)
+    if len(groupings) > 1 or len(groupings[0].terms) > 1 or spec.is_nominal:
+        missing = "" if engine.IS_INSTALLED else " The library glmm is not installed."
+        raise GLMError(
+            f"Use posterior() for these random effects. By likelihood, any family but the "
+            "categorical can have one, such as (1 | subject). Several need the family "
+            f"{listed(engine.FAMILIES)}, no formula for a parameter, an intercept in each bracket, "
+            f"and one bracket for each grouping.{missing}"
+        )
+    return Integrated(spec, held)
+
+
+def _covariance(likelihood: Likelihood, summit: Summit) -> np.ndarray:
+    spec = likelihood.spec
+    if not spec.is_plain:
+        return inverse_curvature(summit.hessian)[0]
+    beta, params = likelihood.split(summit.point)
+    return spec.family.covariance(spec.y, spec.standard_rows, beta, params, summit.hessian)
+
+
+def _held_in_tests(likelihood: Likelihood, point: np.ndarray) -> Params:
+    spec, (beta, params) = likelihood.spec, likelihood.split(point)
+    if not spec.is_plain and (spec.design.groupings or not spec.family.fickle_peak):
+        return {}
+    held = spec.family.held_in_tests(spec.y, spec.standard_rows, beta, params, spec.is_small)
+    return {} if any(own.name in held for own in spec.equations.varying) else held
+
+
+def _from_glmm(spec: Spec, reml: bool) -> Maximum:
+    solution = engine.solve(spec, reml)
+    if solution is None or np.diag(solution.cov).max(initial=0) > 100:
+        _refuse_separation(spec)
+    if solution is None:
+        raise no_peak()
+    params, random = solution.params, spec.equations.random
+    held = {term.u: params[term.u] for term in random}
+    held |= {term.cov: params[term.cov] for term in random if not params[term.cov].any()}
+    likelihood = Likelihood(spec, held)
+
+    # A mean over the population of groups depends on the variances, whose errors glmm does not
+    # give. We take each as a sample's: of the groups, or for sigma of the rows.
+    blocks, groups = (
+        [solution.cov],
+        dict(zip((t.cov for t in random), spec.design.groupings, strict=True)),
+    )
+    for parameter in likelihood.free:
+        if parameter.name in groups:
+            blocks.append(_as_from_a_sample(params[parameter.name], len(groups[parameter.name])))
+        else:
+            blocks.append(np.eye(1) * spec.family.normal_errors / (2 * spec.n))
+    point = likelihood.point(solution.beta, params)
+    return Maximum(likelihood, point, solution.loglik, linalg.block_diag(*blocks), solution)
+
+
+def _as_from_a_sample(triangle: np.ndarray, n: int) -> np.ndarray:
+    """How the entries of a covariance matrix err, if it is that of n observed cases."""
+    if len(triangle) == 1:
+        return np.array([[2 / (n - 1)]])  # a single variance is climbed by its logarithm
+    cov = as_matrix(triangle)
+    a, b = np.tril_indices(len(cov))
+    return (cov[a][:, a] * cov[b][:, b] + cov[a][:, b] * cov[b][:, a]) / (n - 1)
+
+
+def _with_fixed(spec: Spec, fixed: Fixed) -> Spec:
+    """A coefficient that is held at a value is an offset."""
+    rows, terms = spec.rows, [term for j, term in enumerate(spec.terms) if j != fixed.place]
+    rows = rows._replace(offset=rows.offset + fixed.value * rows.X[:, fixed.place])
+    return replace(spec, rows=rows).with_columns(np.delete(rows.X, fixed.place, axis=1), terms)
 
 
 def _ways_to_hold(spec: Spec, held: Params) -> list[Params]:
     """Each choice of parameters to hold at their limits, from all of them down to none."""
-    limits = [(p.name, p.limit.value) for p in spec.parameters if p.limit and p.name not in held]
+    left_out = {*held, *(own.name for own in spec.equations.varying)}
+    limits = [
+        (p.name, p.limit.value) for p in spec.parameters if p.limit and p.name not in left_out
+    ]
     counts = range(len(limits), -1, -1)
     return [dict(chosen) for count in counts for chosen in combinations(limits, count)]
 

@@ -6,23 +6,21 @@ import numpy as np
 from scipy import optimize
 
 from glmlib.frequentist.maximum import Fixed, Maximum, highest, highest_loglik, top_for_tests
+from glmlib.frequentist.references import Usual
 from glmlib.parameters import Params
 from glmlib.progress import with_progress
 
 
-def profile_intervals(maximum: Maximum, level: float) -> np.ndarray:
+def profile_intervals(maximum: Maximum, reference: Usual, level: float) -> np.ndarray:
     """The two ends for each coefficient, in the order of beta's entries, row by row."""
-    likelihood, point = maximum.likelihood, maximum.point
-    tests = likelihood.spec.tests(likelihood.split(point)[1])
-    reach = np.sqrt(tests.terms.critical_value(level))
-    held, top = top_for_tests(likelihood, point)
+    spec, (held, top) = maximum.likelihood.spec, top_for_tests(maximum)
     if held:  # the peak may have moved
-        likelihood, summit = highest(likelihood.spec, held=held)
+        likelihood, summit = highest(spec, held=held)
         maximum = maximum._replace(likelihood=likelihood, point=summit.point)
-    ends = [
-        [_end(maximum, held, top, place, side * reach) for side in (-1, 1)]
-        for place in with_progress(range(likelihood.n_coefficients), "Profiling")
-    ]
+    ends = []
+    for place in with_progress(range(len(spec.coefficient_map)), "Profiling"):
+        reach = np.sqrt(reference.ratio(spec.coefficient_map[[place]]).critical_value(level))
+        ends.append([_end(maximum, held, top, place, side * reach) for side in (-1, 1)])
     return np.reshape(ends, (-1, 2))
 
 

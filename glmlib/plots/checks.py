@@ -37,7 +37,7 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
     _quantile_plot(axes[0], z)
 
     beta, params = source.centre()
-    mu = spec.family.mean(spec.family.linear_predictor(spec.rows, beta), params)
+    mu = spec.equations.mean(spec.rows, beta, params)
     label = f"Predicted {spec.outcome_name}"
     if mu.ndim == 2:
         mu, label = mu @ np.arange(1, mu.shape[1] + 1), "Predicted mean level"

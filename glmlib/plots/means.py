@@ -32,6 +32,7 @@ def effects(
     *,
     at: dict[str, Any] | None = None,
     weights: str = "observed",
+    groups: str = "population",
     level: float = 0.95,
 ) -> Axes:
     """What `model.means` gives: dots with bars across a factor, or a band across a number.
@@ -48,22 +49,22 @@ def effects(
     if isinstance(model, Fit) or not hasattr(model, "spec"):
         raise GLMError("The model comes first, as in plots.effects(model, fit, 'group').")
     spec = model.spec
-    *groups, (_, x) = choose(spec, predictor, by, at).varied.items()
+    *series_by, (_, x) = choose(spec, predictor, by, at).varied.items()
     is_curve = is_continuous(spec, predictor) and len(x) > 1
     if is_curve:
         span = x if predictor in (at or {}) else spec.table[predictor]
         x = np.linspace(min(span), max(span), POINTS_ON_A_CURVE).tolist()
         at = {**(at or {}), predictor: x}
-    table = means(spec, result, predictor, by, at=at, weights=weights, level=level)
+    table = means(spec, result, predictor, by, at=at, weights=weights, groups=groups, level=level)
     has_levels = table.index.names[-1] != predictor
     if has_levels:
-        groups.append((spec.outcome_name, spec.levels))
+        series_by.append((spec.outcome_name, spec.levels))
 
     ax, method = ax or plt.gca(), read_result(spec, result).method
-    series = list(product(*(values for _, values in groups)))
+    series = list(product(*(values for _, values in series_by)))
     for i, (values, rows) in enumerate(zip(series, _rows_by_series(table, predictor), strict=True)):
         label = ", ".join(name_of(value) for value in values)
-        color, style = _look(i, groups, method)
+        color, style = _look(i, series_by, method)
         if is_curve:
             dashes = DASHES[style % len(DASHES)]
             ax.plot(x, rows["estimate"], color=color, linestyle=dashes, label=label)
@@ -78,8 +79,8 @@ def effects(
         ax.set_xlim(-0.5, len(x) - 0.5)
     what = mean_of(spec)
     ax.set(xlabel=predictor, ylabel="Probability" if has_levels else what[0].upper() + what[1:])
-    if groups:
-        title = ", ".join(name for name, _ in groups)
+    if series_by:
+        title = ", ".join(name for name, _ in series_by)
         ax.legend(title=title, loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 

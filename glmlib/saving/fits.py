@@ -27,7 +27,7 @@ PRIORS = {
 
 def write(fit: Fit, path: Path) -> None:
     spec, design = fit.spec, fit.spec.design
-    as_first_made = describe(spec.formula, design, spec.family)
+    as_first_made = describe(design, spec.family)
     if (as_first_made.signature, as_first_made.levels) != (spec.signature, spec.levels):
         raise GLMError(
             "This fit comes from with_outcome, and its file would give the original outcome away. "
@@ -35,7 +35,7 @@ def write(fit: Fit, path: Path) -> None:
         )
     content = {
         "method": fit.method,
-        "formula": spec.formula,
+        "formula": spec.formula if len(design.formula.texts) == 1 else design.formula.texts,
         "family": spec.family.name,
         "link": spec.family.link_name,
         "options": {key: getattr(design, name) for name, key in OPTIONS.items()},
@@ -58,7 +58,10 @@ def read(path: Path) -> Fit:
         raise damaged(path)
 
     model = _model_from(content)
-    fit = model.least_squares() if content["method"] == "Least squares" else model.max_likelihood()
+    if content["method"] == "Least squares":
+        fit = model.least_squares()
+    else:
+        fit = model.max_likelihood(reml=content["method"] == "REML")
     # Another computer rounds differently, but by far less than a thousandth of a standard error.
     stored, room = np.array(content["coefficients"]), 1e-3 * fit.se.to_numpy()
     if stored.shape != room.shape or (np.abs(fit.values[0] - stored) > room).any():

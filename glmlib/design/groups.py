@@ -1,0 +1,116 @@
+"""The groups that a bar in the formula makes, and whether their random effects can be estimated."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from glmlib.design import columns
+from glmlib.design.standard import standardizer
+from glmlib.errors import GLMError, warn
+
+FEW_GROUPS = 5
+
+
+class Grouping:
+    """One (terms | group) of a formula.
+
+    Attributes:
+        name: such as "subject", or "school:pupil".
+        labels: what each group is called. A row's code is its group's place here.
+        terms: what varies between the groups, such as "Intercept". Each has a column of Z.
+        standard: Z @ standard has uncorrelated columns of size 1, beginning with the constant.
+    """
+
+    def __init__(
+        self, table: dict[str, pd.Series], terms: list[str], Z: np.ndarray, cases: np.ndarray
+    ) -> None:
+        self.name, self.terms = ":".join(table), terms
+        table = {name: columns.as_levels(column) for name, column in table.items()}
+        self._dtypes = {name: column.dtype for name, column in table.items()}
+        keys = np.column_stack([column.cat.codes for column in table.values()])
+        # One number for each combination of levels, in the order of those levels.
+        self._shape = [len(dtype.categories) for dtype in self._dtypes.values()]
+        self._keys, self.codes = np.unique(
+            np.ravel_multi_index(keys.T, self._shape), return_inverse=True
+        )
+        self.sizes = np.bincount(self.codes, cases)
+        self.standard, self.has_constant = standardizer(Z, cases)
+        self._check(Z, cases)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    @cached_property
+    def labels(self) -> pd.Index:
+        places = np.unravel_index(self._keys, self._shape)
+        parts = [
+            dtype.categories[i] for dtype, i in zip(self._dtypes.values(), places, strict=True)
+        ]
+        if len(parts) == 1:
+            return parts[0].rename(self.name)
+        return pd.Index(
+            [":".join(map(str, label)) for label in zip(*parts, strict=True)], name=self.name
+        )
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._dtypes)
+
+    def codes_for(self, table: dict[str, pd.Series], n: int) -> np.ndarray:
+        """Each new row's group. New groups get the next numbers, and so does a row without one."""
+        if not set(self._dtypes) <= set(table):
+            return len(self) + np.arange(n)
+        given = pd.DataFrame({name: table[name] for name in self._dtypes})
+        if given.isna().any(axis=None):
+            raise columns.missing_in_new_data(self.name)
+        keys = [columns.codes_like(given[name], dtype) for name, dtype in self._dtypes.items()]
+        key = np.ravel_multi_index(keys, self._shape, mode="clip")
+        is_known = (np.min(keys, axis=0) >= 0) & np.isin(key, self._keys)
+        new = given.groupby(self.columns, observed=True, sort=False).ngroup().to_numpy()
+        return np.where(is_known, np.searchsorted(self._keys, key), len(self) + new)
+
+    def _check(self, Z: np.ndarray, cases: np.ndarray) -> None:
+        if len(self) < 3:
+            raise GLMError(
+                f"Too few groups: {self.name!r} has {len(self)}, which cannot show how they vary. "
+                f"Make it an ordinary predictor, C({self.columns[-1]}), in place of its bracket."
+            )
+        if len(self) < FEW_GROUPS:
+            warn(
+                f"{self.name!r} has only {len(self)} groups, so their SD is barely estimated. If "
+                "these very groups are what you ask about, make it an ordinary predictor. If they "
+                "stand for others, use posterior(), with a prior for the SD."
+            )
+        if self.has_constant and len(self.terms) > 1:
+            slopes = (Z @ self.standard)[:, 1:]
+            within = left_within_groups(slopes, np.ones((len(Z), 1)), self.codes, cases)
+            for j in range(len(within)):
+                if np.linalg.eigvalsh(within[: j + 1, : j + 1]).min() < 1e-9:
+                    raise GLMError(
+                        f"{self.terms[j + 1]!r} does not vary within any group of {self.name!r}, "
+                        "so no group has a slope of its own for it. Remove it from that bracket. "
+                        "It can stay among the fixed effects."
+                    )
+
+
+def sums_by_group(codes: np.ndarray, weights: np.ndarray) -> sparse.csr_array:
+    """A matrix that turns a value for each row into a weighted sum for each group.
+
+    >>> sums_by_group(np.array([0, 1, 0]), np.ones(3)) @ np.array([1, 2, 3])
+    array([4., 2.])
+    """
+    return sparse.csr_array((weights, (codes, np.arange(len(codes)))))
+
+
+def left_within_groups(
+    X: np.ndarray, Z: np.ndarray, codes: np.ndarray, cases: np.ndarray
+) -> np.ndarray:
+    """The covariance matrix of what is left of X, once each group has fitted Z to it."""
+    by_group = sums_by_group(codes, cases)
+    ZZ = np.stack([by_group @ (z[:, None] * Z) for z in Z.T], axis=1)
+    ZX = np.stack([by_group @ (z[:, None] * X) for z in Z.T], axis=1)
+    fitted = np.linalg.pinv(ZZ, 1e-10, hermitian=True) @ ZX
+    explained = np.tensordot(ZX, fitted, axes=([0, 1], [0, 1]))
+    return ((X.T * cases) @ X - explained) / cases.sum()

@@ -1,0 +1,85 @@
+"""What a fit says about its groups: how they vary, and how well each one's own eta is known."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from glmlib.design import Rows
+from glmlib.equations import as_matrix, square_root
+from glmlib.frequentist.maximum import Maximum
+from glmlib.parameters import Params
+from glmlib.spec import Spec
+
+SINGULAR = (
+    "Singular fit: an SD of the random effects is estimated as 0, or a correlation as 1 or -1. "
+    "These data cannot show every way in which the groups differ. The fixed effects can be used. "
+    "Remove the highest random slope only if the design allows it, or use posterior()."
+)
+ROWS_AT_A_TIME = 500
+
+
+def sds_and_correlations(spec: Spec, params: Params) -> pd.DataFrame:
+    """A row for each SD and each correlation of the random effects."""
+    found = {}
+    for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
+        cov, names = as_matrix(params[term.cov]), grouping.terms
+        sd = np.sqrt(np.diag(cov))
+        for name, value in zip(names, sd, strict=True):
+            found[grouping.name, f"sd({name})"] = value
+        for a, b in zip(*np.triu_indices(len(names), k=1), strict=True):
+            correlation = cov[a, b] / (sd[a] * sd[b]) if sd[a] * sd[b] > 0 else np.nan
+            found[grouping.name, f"corr({names[a]}, {names[b]})"] = correlation
+    index = pd.MultiIndex.from_arrays(np.reshape(list(found), (-1, 2)).T, names=["group", "term"])
+    return pd.DataFrame({"estimate": list(found.values())}, index)
+
+
+def random_effects(spec: Spec, params: Params) -> dict[str, pd.DataFrame]:
+    """For each grouping, a row for each group."""
+    return {
+        grouping.name: pd.DataFrame(params[term.u], grouping.labels, grouping.terms)
+        for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True)
+    }
+
+
+def variance_from_known_groups(maximum: Maximum, rows: Rows) -> np.ndarray:
+    """What the error in these rows' random effects adds to the variance of their eta.
+
+    It can be negative, since a group's own rows may pin its eta down better than the intercept
+    is known. We treat the random effects as further coefficients, each with its normal prior.
+    """
+    spec, (_, params) = maximum.likelihood.spec, maximum.likelihood.split(maximum.point)
+    sizes = [len(grouping) for grouping in spec.design.groupings]
+    if not (rows.groups < sizes).any():
+        return np.zeros(len(rows.X))
+
+    fixed, random = _as_columns(spec, spec.standard_rows, params)
+    both = sparse.hstack([fixed, random], format="csr")
+    information = spec.rows.weights * maximum.information_by_row()
+    prior = np.concatenate([np.zeros(fixed.shape[1]), np.ones(random.shape[1])])
+    precision = both.T @ sparse.diags_array(information) @ both + sparse.diags_array(prior)
+    solve = splu(precision.tocsc(), permc_spec="MMD_AT_PLUS_A").solve
+
+    fixed, random = _as_columns(spec, spec.standardized(rows), params)
+    added = []
+    for start in range(0, len(rows.X), ROWS_AT_A_TIME):
+        x, z = (part[start : start + ROWS_AT_A_TIME].toarray() for part in (fixed, random))
+        # The variance of x beta + z v, less that of x beta.
+        added.append(np.sum(np.hstack([2 * x, z]).T * solve(np.hstack([0 * x, z]).T), axis=0))
+    return np.concatenate(added)
+
+
+def _as_columns(
+    spec: Spec, rows: Rows, params: Params
+) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """X, and a column for each random effect of each known group, scaled to a variance of 1."""
+    n, blocks = len(rows.X), []
+    for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
+        codes, q = rows.groups[:, term.number], len(grouping.terms)
+        is_known = codes < len(grouping)
+        values = rows.Z[:, term.start : term.stop] @ square_root(as_matrix(params[term.cov]))
+        places = (codes * is_known)[:, None] * q + np.arange(q)
+        entries = (values * is_known[:, None]).ravel(), (np.repeat(np.arange(n), q), places.ravel())
+        blocks.append(sparse.csr_array(entries, shape=(n, len(grouping) * q)))
+    X = np.column_stack([np.ones(n), rows.X]) if spec.has_thresholds else rows.X
+    return sparse.csr_array(X), sparse.hstack(blocks, format="csr")
