@@ -6,7 +6,7 @@
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ def _overdispersed(mu: np.ndarray, theta: float, rng: Rng) -> np.ndarray:
     return rng.poisson(mu * rng.gamma(theta, 1 / theta, len(mu)))
 
 
-def _proportions(eta: np.ndarray, phi: float, rng: Rng) -> np.ndarray:
+def proportions(eta: np.ndarray, phi: Any, rng: Rng) -> np.ndarray:
     return rng.beta(phi * special.expit(eta), phi * special.expit(-eta))
 
 
@@ -56,11 +56,11 @@ TRUTHS = {
     "student_t": Truth(lambda eta, rng: 9 + eta + rng.standard_t(3, len(eta)), lambda eta: 9 + eta),
     "lognormal": Truth(lambda eta, rng: rng.lognormal(eta, 0.7), _times(np.exp(0.7**2 / 2))),
     "gamma": Truth(lambda eta, rng: rng.gamma(2, np.exp(eta) / 2), np.exp),
-    "beta": Truth(lambda eta, rng: _proportions(eta, 8, rng), special.expit),
+    "beta": Truth(lambda eta, rng: proportions(eta, 8, rng), special.expit),
     "bernoulli": Truth(lambda eta, rng: rng.binomial(1, special.expit(eta)), special.expit),
     "binomial": Truth(lambda eta, rng: rng.binomial(TRIALS, special.expit(eta)), special.expit),
     "beta_binomial": Truth(
-        lambda eta, rng: rng.binomial(TRIALS, _proportions(eta, 4, rng)), special.expit
+        lambda eta, rng: rng.binomial(TRIALS, proportions(eta, 4, rng)), special.expit
     ),
     "poisson": Truth(lambda eta, rng: rng.poisson(3 * np.exp(eta)), _times(3)),
     "negative_binomial": Truth(lambda eta, rng: _overdispersed(5 * np.exp(eta), 2, rng), _times(5)),
