@@ -26,6 +26,14 @@ def normal_cdf(eta: ArrayLike) -> np.ndarray:
     return special.ndtr(eta)
 
 
+def inverse_cloglog(eta: ArrayLike) -> np.ndarray:
+    """For a binary outcome: mu = 1 - exp(-exp(eta)), the inverse of the complementary log-log link.
+
+    It is the chance of at least one event, if exp(eta) of them are expected.
+    """
+    return -np.expm1(-np.exp(np.minimum(eta, 700)))
+
+
 def exp(eta: ArrayLike) -> np.ndarray:
     """For a count: mu = exp(eta), the inverse of the log link."""
     return np.exp(eta)

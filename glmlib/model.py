@@ -34,7 +34,7 @@ class GLM:
             list, further formulas are about the family's parameters: ["y ~ x", "sigma ~ x"].
         data: a DataFrame. Rows with a missing value in a column that is used are dropped.
         family: such as "gaussian", "bernoulli" or "poisson". "Choosing a model" has them all.
-        link: "logit" or "probit", for a binary or an ordinal outcome.
+        link: "logit" or "probit", for a binary or an ordinal outcome. Binary: also "cloglog".
         priors: "flat", or a dict from names in the blueprint to priors from `glmlib.priors`. A
             prior on "centred_Intercept" is about eta at the predictors' means. One on "Intercept"
             is about eta where they are all 0.

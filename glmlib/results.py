@@ -92,7 +92,8 @@ class FromDraws:
 
     def summarize(self, values: np.ndarray, support: Support, level: float) -> Columns:
         """Every draw is in range, and so is the interval."""
-        low, high = hdi(values, level)
+        is_unknown = np.isnan(values).all(axis=0)  # since it rests on an empty cell
+        low, high = np.where(is_unknown, np.nan, hdi(np.where(is_unknown, 0, values), level))
         mean, sd = values.mean(axis=0), values.std(axis=0, ddof=1)
         # With little data, a few wild draws can drag the mean out of the interval.
         centre = np.where((low <= mean) & (mean <= high), mean, np.median(values, axis=0))

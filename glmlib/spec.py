@@ -172,11 +172,13 @@ class Spec:
             "rows_kept": sha256(self.design.kept.tobytes()).hexdigest(),
         }
 
-    def rows_for(self, new_data: Any, with_trials: bool = False) -> Rows:
+    def rows_for(self, new_data: Any, with_trials: bool = False, or_nan: bool = False) -> Rows:
         """New data, coded as the fitted rows were. None stands for the fitted rows."""
         if new_data is None:
             return self.rows
         rows = self.design.new_rows(new_data, with_trials)
+        if self.design.empty_cells and not or_nan and np.isnan(rows.X).any():
+            raise GLMError(f"Some of the new rows cannot be predicted. {self.design.empty_cells}")
         left_out = rows.X.shape[1] - len(self.terms)  # the intercept, if thresholds replace it
         return rows._replace(X=rows.X[:, left_out:])
 

@@ -7,6 +7,7 @@ Start at `design.py`, which takes these steps in order:
     columns      decides whether each column holds numbers or levels
     expressions  works out log(x), I(a / b) or C(group), with `transforms` for scale, poly and bs
     matrix       codes the terms as the columns of X, if X is not too large
+    cells        leaves out what an empty cell of an interaction makes unknowable
     estimable    refuses an X whose coefficients cannot be told apart
     groups       does both for the groups that a bar makes, as in (1 | subject)
 """

@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api import types
 
 from glmlib.design import columns, tables
+from glmlib.design.cells import EmptyCells
 from glmlib.design.estimable import check_estimable, constant
 from glmlib.design.expressions import Curve, Evaluator, Levels, Value, cannot_work_out
 from glmlib.design.formula import Formula, Side, declared_column
@@ -93,7 +94,10 @@ class Design:
         X, mean = matrices[self.formula.mean], self.formula.mean
         self.terms, self.blocks = self._terms_of(mean), self._coders[mean].blocks
         self._refuse_names_used_twice()
-        self.X_mean = self._checked(mean, X, cases)
+        self.empty_cells = EmptyCells(X, self.blocks, {labels[f]: v for f, v in values.items()})
+        if self.empty_cells:
+            self.terms, self.blocks = self.empty_cells.without_them(self.terms, self.blocks)
+        self.X_mean = self._checked(mean, self.empty_cells.estimable(X), cases)
 
         self.of_parameters: dict[str, ParameterFormula] = {}
         for name, side in self.formula.of_parameters.items():
@@ -111,7 +115,10 @@ class Design:
         self.rows = self._rows(matrices, codes, self._columns, cases, with_trials=True)
 
     def new_rows(self, data: Any, with_trials: bool = False) -> Rows:
-        """Code new data with the levels, the centring and the knots of the training data."""
+        """Code new data with the levels, the centring and the knots of the training data.
+
+        In a row of an empty cell, X is NaN.
+        """
         if data is None:
             return self.rows
         data = tables.as_table(data)
@@ -205,7 +212,8 @@ class Design:
         means = np.zeros(matrix.shape[1])
         if side.has_intercept:  # nothing else can make up for centring
             means[1:] = np.average(matrix[:, 1:], axis=0, weights=cases)
-        check_estimable(matrix, means, cases, self._terms_of(side), self._coders[side].blocks)
+        terms = self.terms if side is self.formula.mean else self._terms_of(side)
+        check_estimable(matrix, means, cases, terms)
         return means
 
     def _rows(
@@ -216,7 +224,8 @@ class Design:
         cases: np.ndarray,
         with_trials: bool,
     ) -> Rows:
-        X, none = matrices[self.formula.mean], np.zeros((len(cases), 0), dtype=int)
+        X = self.empty_cells.estimable(matrices[self.formula.mean])
+        none = np.zeros((len(X), 0), dtype=int)
         W = [
             matrices[side] @ self.of_parameters[name].standard[:, 1:]
             for name, side in self.formula.of_parameters.items()

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from glmlib.design.matrix import Block
 from glmlib.errors import GLMError, listed
 
 
 def check_estimable(
-    X: np.ndarray, X_mean: np.ndarray, weights: np.ndarray, terms: list[str], blocks: list[Block]
+    X: np.ndarray, X_mean: np.ndarray, weights: np.ndarray, terms: list[str]
 ) -> None:
     """Refuse too few cases, a constant column, and a column that the others add up to."""
     cases = int(weights.sum())
@@ -16,9 +15,6 @@ def check_estimable(
             f"Too few rows: {cases} for {len(terms)} coefficients ({listed(terms)})."
             " Use more rows than coefficients, or fewer predictors and levels."
         )
-    for block in blocks:
-        if len(block.factors) > 1 and len(block.columns) > 1:
-            _check_combinations(X, terms, block)
 
     # With this scaling, a sum of squares is that of the table with each row repeated.
     root_weights = np.sqrt(weights)[:, None]
@@ -29,7 +25,7 @@ def check_estimable(
         if length <= 1e-13 * raw_length:
             raise constant(term)
 
-    # R[j, j] is the share of column j that the columns before it leave unexplained. A table of
+    # R[j, j] is the part of column j that the columns before it leave unexplained. A table of
     # frequencies may have fewer rows than columns, and then nothing is left of the last ones.
     R = np.linalg.qr(centred / lengths, mode="r")
     unexplained = np.zeros(len(terms))
@@ -37,8 +33,8 @@ def check_estimable(
     redundant = np.flatnonzero(unexplained < 1e-7)
     if len(redundant) > 0:
         j = redundant[0]
-        shares = np.linalg.solve(R[:j, :j], R[:j, j])
-        parts = [terms[i] for i in np.flatnonzero(np.abs(shares) > 1e-6)]
+        parts_of_it = np.linalg.solve(R[:j, :j], R[:j, j])
+        parts = [terms[i] for i in np.flatnonzero(np.abs(parts_of_it) > 1e-6)]
         raise GLMError(
             f"{terms[j]!r} is redundant: it can be computed from {listed(parts)}, so "
             "their effects cannot be told apart. Remove one of them from the formula."
@@ -51,13 +47,3 @@ def constant(term: str) -> GLMError:
         f"{term!r} is constant: it has the same value in every row that is used, so it can "
         "explain nothing. Remove it from the formula."
     )
-
-
-def _check_combinations(X: np.ndarray, terms: list[str], block: Block) -> None:
-    for j in block.columns:
-        if not X[:, j].any():
-            raise GLMError(
-                f"{terms[j]!r} is 0 in every row, because that combination never occurs. Leave "
-                f"out {block.name!r}, merge rare levels, or make one column that names the "
-                "combinations that do occur, and use that in place of its parts."
-            )

@@ -47,7 +47,7 @@ def average(
         what_if = _copies(table, combinations)
         row_shares = np.tile(shares, len(combinations))
         if slope_of is None:
-            rows = spec.rows_for(what_if)._replace(weights=row_shares)
+            rows = spec.rows_for(what_if, or_nan=True)._replace(weights=row_shares)
         else:
             rows = _rise_over_run(spec, what_if, row_shares, slope_of)
         if settings.is_typical:
@@ -148,9 +148,9 @@ def _rows_and_slopes(
     thrice = pd.concat([table] * 3, ignore_index=True)
     thrice[name] = np.concatenate([x, x + step, x - step])
     try:
-        coded = spec.rows_for(thrice)
+        coded = spec.rows_for(thrice, or_nan=True)
     except GLMError:
-        spec.rows_for(table)  # if the fault is not in the steps, this names it
+        spec.rows_for(table, or_nan=True)  # if the fault is not in the steps, this names it
         raise GLMError(
             f"The formula has no slope at some value of {name!r}, as sqrt(x) has none at 0. "
             + way_out

@@ -172,6 +172,8 @@ def _scale(spec: Spec, settings: Settings, what: str) -> str:
         what += f", at each row's own {exposure}"
     if spec.design.groupings and spec.family.link.support is not REAL:
         what += ", in a typical group" if settings.is_typical else ", over the population of groups"
+    if spec.design.empty_cells:
+        return f"Scale: {what}. {spec.design.empty_cells} What would need one is NaN."
     return f"Scale: {what}."
 
 

@@ -39,6 +39,9 @@ IDENTITY = Link(links.identity, "eta", "eta", REAL)
 LOG = Link(links.exp, "exp(eta)", "pm.math.exp(eta)", POSITIVE)
 LOGIT = Link(links.logistic, "logistic(eta)", "pm.math.invlogit(eta)", UNIT)
 PROBIT = Link(links.normal_cdf, "Phi(eta)", "pm.math.invprobit(eta)", UNIT)
+CLOGLOG = Link(
+    links.inverse_cloglog, "1 - exp(-exp(eta))", "1 - pm.math.exp(-pm.math.exp(eta))", UNIT
+)
 
 
 class Family(ABC):

@@ -9,16 +9,16 @@ from scipy import special, stats
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError, listed
 from glmlib.families import calculus, corrections
-from glmlib.families.base import LOGIT, PROBIT, Family
+from glmlib.families.base import CLOGLOG, LOGIT, PROBIT, Family
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
-from glmlib.families.latent import NOISES, codes_and_levels
+from glmlib.families.latent import SIDES, codes_and_levels
 from glmlib.parameters import Params
 
 
 class Bernoulli(Family):
     name = "bernoulli"
-    links = {"logit": LOGIT, "probit": PROBIT}
+    links = {"logit": LOGIT, "probit": PROBIT, "cloglog": CLOGLOG}
     likelihood = "Bernoulli(mu)"
     pymc = "pm.Bernoulli(p=mu)"
 
@@ -40,16 +40,15 @@ class Bernoulli(Family):
         return stats.binom(rows.trials, self.mean(eta, params))
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
-        # Both links are symmetric: 1 - mu is the cdf at -eta. Staying in logs loses no digits.
-        log_cdf = NOISES[self.link_name].log_cdf
-        return y * log_cdf(eta) + (rows.trials - y) * log_cdf(-eta)
+        success, failure = SIDES[self.link_name]  # staying in logs loses no digits
+        return y * success.log_cdf(eta) + (rows.trials - y) * failure.log_cdf(-eta)
 
     def row_derivatives(
         self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
     ) -> Derivatives:
-        noise = NOISES[self.link_name]
-        success_slope, success_bend = noise.log_cdf_derivatives(eta)
-        failure_slope, failure_bend = noise.log_cdf_derivatives(-eta)
+        success, failure = SIDES[self.link_name]
+        success_slope, success_bend = success.log_cdf_derivatives(eta)
+        failure_slope, failure_bend = failure.log_cdf_derivatives(-eta)
         failures = rows.trials - y
         first = y * success_slope - failures * failure_slope
         second = y * success_bend + failures * failure_bend
@@ -58,8 +57,8 @@ class Bernoulli(Family):
     def covariance(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, hessian: np.ndarray
     ) -> np.ndarray:
-        eta, noise = self.linear_predictor(rows, beta), NOISES[self.link_name]
-        information = noise.log_cdf_derivatives(eta)[0] * noise.log_cdf_derivatives(-eta)[0]
+        eta, (success, failure) = self.linear_predictor(rows, beta), SIDES[self.link_name]
+        information = success.log_cdf_derivatives(eta)[0] * failure.log_cdf_derivatives(-eta)[0]
         return calculus.expected_covariance(rows, rows.trials * information, hessian)
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from glmlib import links
 from glmlib.design import columns
 from glmlib.errors import GLMError
 
@@ -43,7 +44,32 @@ class NormalNoise:
         return first, -first * (x + first)
 
 
+class LowestOfMany:
+    """The noise under the complementary log-log link. Unlike the others, it is lopsided."""
+
+    def log_cdf(self, x: np.ndarray) -> np.ndarray:
+        return np.where(x < -40, x, np.log(links.inverse_cloglog(np.maximum(x, -40))))
+
+    def log_cdf_derivatives(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        expected = np.exp(np.minimum(x, 700))
+        first = np.exp(x - expected - self.log_cdf(x))  # the density over the cdf
+        return first, first * (1 - expected - first)
+
+
+class HighestOfMany:
+    """Its mirror image."""
+
+    def log_cdf(self, x: np.ndarray) -> np.ndarray:
+        return -np.exp(np.minimum(-x, 700))
+
+    def log_cdf_derivatives(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return -self.log_cdf(x), self.log_cdf(x)
+
+
 NOISES: dict[str, LogisticNoise | NormalNoise] = {"logit": LogisticNoise(), "probit": NormalNoise()}
+# A success has the first noise's cdf at eta, and a failure the second's at -eta.
+SIDES: dict[str, tuple[Any, Any]] = {link: (noise, noise) for link, noise in NOISES.items()}
+SIDES["cloglog"] = (LowestOfMany(), HighestOfMany())
 
 
 def codes_and_levels(outcome: pd.Series) -> tuple[np.ndarray, list[Any]]:

@@ -14,9 +14,9 @@ from glmlib.effects.scale import mean_of
 from glmlib.effects.settings import choose, is_continuous
 from glmlib.errors import GLMError
 from glmlib.frequentist.fit import Fit
-from glmlib.plots.style import BY_METHOD, GROUPS
+from glmlib.plots.style import BY_METHOD, DATA, GROUPS
 from glmlib.results import read_result
-from glmlib.spec import Model
+from glmlib.spec import Model, Spec
 
 POINTS_ON_A_CURVE = 80
 MARKERS = ["o", "s", "^", "D", "v", "P"]
@@ -34,11 +34,13 @@ def effects(
     weights: str = "observed",
     groups: str = "population",
     level: float = 0.95,
+    points: bool = False,
 ) -> Axes:
     """What `model.means` gives: dots with bars across a factor, or a band across a number.
 
     Each value of `by` gets a colour, or else each level of a nominal or ordinal outcome does. A
-    curve spans the fitted values of the predictor, or the lowest to the highest in `at`.
+    curve spans the fitted values of the predictor, or the lowest to the highest in `at`. With
+    points=True, the data stand behind them, as they were observed and without any adjustment.
 
     >>> from glmlib import GLM, datasets
     >>> model = GLM("breaks ~ wool * tension", datasets.warpbreaks(), "poisson")
@@ -65,15 +67,19 @@ def effects(
     for i, (values, rows) in enumerate(zip(series, _rows_by_series(table, predictor), strict=True)):
         label = ", ".join(name_of(value) for value in values)
         color, style = _look(i, series_by, method)
+        beside = 0.5 * ((i + 0.5) / len(series) - 0.5)
+        if points and not has_levels:
+            own = dict(zip((name for name, _ in series_by), values, strict=True))
+            _points(ax, spec, predictor, None if is_curve else x, own, at or {}, beside, color)
         if is_curve:
             dashes = DASHES[style % len(DASHES)]
             ax.plot(x, rows["estimate"], color=color, linestyle=dashes, label=label)
             ax.fill_between(x, rows["low"], rows["high"], color=color, alpha=0.2, linewidth=0)
         else:
-            beside = np.arange(len(x)) + 0.5 * ((i + 0.5) / len(series) - 0.5)
+            places = np.arange(len(x)) + beside
             marker = MARKERS[style % len(MARKERS)]
-            ax.vlines(beside, rows["low"], rows["high"], color=color, linewidth=2)
-            ax.plot(beside, rows["estimate"], marker, color=color, label=label)
+            ax.vlines(places, rows["low"], rows["high"], color=color, linewidth=2)
+            ax.plot(places, rows["estimate"], marker, color=color, label=label)
     if not is_curve:
         ax.set_xticks(range(len(x)), [name_of(value) for value in x])
         ax.set_xlim(-0.5, len(x) - 0.5)
@@ -83,6 +89,37 @@ def effects(
         title = ", ".join(name for name, _ in series_by)
         ax.legend(title=title, loc="upper left", bbox_to_anchor=(1, 1))
     return ax
+
+
+def _points(
+    ax: Axes,
+    spec: Spec,
+    predictor: str,
+    ticks: list[Any] | None,
+    series: dict[str, Any],
+    at: dict[str, Any],
+    beside: float,
+    color: str,
+) -> None:
+    """One series' own cases. If it stands for a value of a number, all cases belong to it."""
+    spec = spec.by_case()
+    table, y = spec.table, spec.y / spec.rows.trials
+    if spec.design.exposure in at:  # the means are rates
+        y = y / np.exp(spec.rows.offset) * np.mean(at[spec.design.exposure])
+    is_shown = np.ones(len(y), dtype=bool)
+    for name, value in series.items():
+        if is_continuous(spec, name):
+            color = DATA
+        else:
+            is_shown &= (table[name] == value).to_numpy()
+
+    x = table[predictor].to_numpy()
+    if ticks is not None:
+        place = pd.Index(ticks).get_indexer(pd.Index(x))
+        is_shown &= place >= 0
+        x = place + beside + np.random.default_rng(0).uniform(-0.07, 0.07, len(y))
+    faintness = float(np.clip(5 / np.sqrt(len(y)), 0.05, 0.45))
+    ax.scatter(x[is_shown], y[is_shown], s=10, color=color, alpha=faintness, linewidth=0, zorder=1)
 
 
 def _rows_by_series(table: pd.DataFrame, predictor: str) -> list[pd.DataFrame]:
