@@ -34,7 +34,12 @@ class Delta:
         up, down = np.split(values[1:], 2)
         return np.moveaxis(up - down, 0, -1) / (2 * self.run)
 
-    def standard_error(self, values: np.ndarray, cov: np.ndarray | None = None) -> Any:
-        slopes = self.slopes(values)
-        variance = np.sum((slopes @ (self.cov if cov is None else cov)) * slopes, axis=-1)
-        return np.sqrt(np.maximum(variance, 0))
+    def standard_error(self, values: np.ndarray) -> Any:
+        return sd_of_sum(self.slopes(values), self.cov)
+
+
+def sd_of_sum(weights: np.ndarray, cov: np.ndarray) -> Any:
+    """The SD of a weighted sum of numbers with this covariance. Weights run along the last axis."""
+    flat = weights.reshape(-1, len(cov))
+    variance = np.sum((flat @ cov) * flat, axis=1).reshape(weights.shape[:-1])
+    return np.sqrt(np.maximum(variance, 0))[()]

@@ -12,7 +12,7 @@ from glmlib.bayes.draws import NUMBERS_AT_A_TIME
 from glmlib.design import Rows
 from glmlib.effects.settings import Settings, cases
 from glmlib.errors import GLMError, unknown
-from glmlib.parameters import Params
+from glmlib.parameters import POSITIVE, REAL, Params
 from glmlib.progress import with_progress
 from glmlib.results import Result
 from glmlib.spec import Spec
@@ -38,7 +38,50 @@ def average(
     spec: Spec, result: Result, settings: Settings, weights: str, slope_of: str | None = None
 ) -> Averages:
     """The averages of mu and eta, or of their slopes, at each combination of the settings."""
-    table, shares = population(spec, [*settings.varied, *settings.held], weights)
+    settled = {*settings.varied, *settings.held}
+    rows = population(spec, list(settled), weights)
+    if slope_of is None and _only_shift_eta(spec, settled):
+        mu, eta = _by_shifting(spec, result, rows, settings)
+    else:
+        mu, eta = _by_copying(spec, result, rows, settings, slope_of)
+    sizes = [len(values) for values in settings.varied.values()]
+    return Averages(mu.reshape(len(mu), *sizes, -1), eta.reshape(len(eta), *sizes, -1))
+
+
+def _only_shift_eta(spec: Spec, settled: set[str]) -> bool:
+    """Do these columns add the same to eta in every row? Not if they interact with others."""
+    formula = spec.design.formula
+    by_term = [formula.columns_in(*(f.expr for f in term.factors)) for term in formula.mean.terms]
+    stand_apart = all(used <= settled or not used & settled for used in by_term)
+    return stand_apart and spec.is_plain and not (spec.is_nominal or spec.design.empty_cells)
+
+
+def _by_shifting(spec: Spec, result: Result, cases: Population, settings: Settings) -> Averages:
+    """The quick way: code the rows once, and the first row alone at each combination."""
+    family, n, combinations = spec.family, len(cases.table), tuple(settings.combinations())
+    tables = [_copies(cases.table, combinations[:1]), _copies(cases.table.head(1), combinations)]
+
+    def eta_and_mu(rows: Rows, beta: np.ndarray, params: Params) -> np.ndarray:
+        eta = family.linear_predictor(rows, beta)
+        eta, shifts = eta[:, :n], eta[:, n:] - eta[:, [n]]
+        mean_eta = (eta @ cases.shares)[:, None] + shifts
+        if family.link.support is REAL:
+            mu = family.mean(mean_eta, params)
+        elif family.link.support is POSITIVE:  # under the log link, a shift multiplies every mean
+            mu = (family.mean(eta, params) @ cases.shares)[:, None] * np.exp(shifts)
+        else:
+            means = (family.mean(eta + shift[:, None], params) for shift in shifts.T)
+            mu = np.stack([cases.shares @ np.atleast_3d(mean) for mean in means], axis=1)
+        return np.dstack([mean_eta, mu])
+
+    found = result.push(eta_and_mu, spec.rows_for(pd.concat(tables, ignore_index=True)))
+    return Averages(mu=found[..., 1:], eta=found[..., :1])
+
+
+def _by_copying(
+    spec: Spec, result: Result, cases: Population, settings: Settings, slope_of: str | None
+) -> Averages:
+    table, shares = cases
     # Coding a table takes about as long for many rows as for few, so we do several at once.
     at_a_time = NUMBERS_AT_A_TIME // (len(table) * len(spec.terms) + 1) + 1
     groups = list(batched(settings.combinations(), at_a_time))
@@ -55,10 +98,7 @@ def average(
         # Even a grouping that is also a predictor stands for new groups here.
         rows = rows._replace(groups=rows.groups + len(spec.y))
         found.append(_weighted_sums(spec, result, rows, len(combinations)))
-
-    sizes = [len(values) for values in settings.varied.values()]
-    mu, eta = (np.concatenate(parts, axis=1) for parts in zip(*found, strict=True))
-    return Averages(mu.reshape(len(mu), *sizes, -1), eta.reshape(len(eta), *sizes, -1))
+    return Averages(*(np.concatenate(parts, axis=1) for parts in zip(*found, strict=True)))
 
 
 def _copies(table: pd.DataFrame, combinations: tuple[dict[str, Any], ...]) -> pd.DataFrame:

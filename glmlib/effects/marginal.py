@@ -1,15 +1,18 @@
 """Marginal means, and the effects that are their differences, ratios or slopes."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from glmlib.bayes.draws import NUMBERS_AT_A_TIME
 from glmlib.effects import scale, testing
 from glmlib.effects.averages import Averages, average
 from glmlib.effects.contrasts import holm, name_of, pair_labels, pairs
 from glmlib.effects.settings import Settings, choose, is_continuous
 from glmlib.errors import GLMError, check_level
+from glmlib.families import Wald
 from glmlib.frequentist.fit import Fit
 from glmlib.parameters import POSITIVE, REAL, UNIT
 from glmlib.results import Columns, Result, read_result
@@ -74,7 +77,7 @@ def effects(
     chosen = settings.varied[predictor] if predictor in (at or {}) else []
     is_slope = is_continuous(spec, predictor) and len(chosen) < 2
     _check_comparison(settings, is_slope, ratio, interaction)
-    question = Question(spec, settings, weights, is_slope, is_held=len(chosen) == 1)
+    question = Question(spec, settings, weights, is_slope, len(chosen) == 1, ratio, interaction)
 
     averages, what = question.averages(source), scale.mean_of(spec)
     # A ratio is a difference of logarithms. It is summed up on that scale, so that A / B and
@@ -82,21 +85,17 @@ def effects(
     compared = averages.mu
     if ratio:
         compared, what = scale.log_means(spec, averages.mu)
-    values = question.differences(compared)
-    if interaction:
-        values = _differences_across_by(values)
-    columns, correction = source.summarize(values, REAL, level), ""
 
-    if isinstance(result, Fit):  # only a fit has p-values
-        se, wald = result.for_testing(values, is_effect=not ratio)
-        test, correction = testing.test_of(values[0], se, wald, level), result.describe(wald)
-        is_bent = spec.family.link.support is not REAL
-        if is_bent and (spec.is_small or not spec.is_plain) and not interaction:
-            test, correction = _small_sample_test(question, result, averages, level)
-        ends = testing.interval(values[0], se, test)
-        if result.reference.note:
-            columns["df"] = test.df
-        columns |= {"low": ends[0], "high": ends[1], "p": _adjusted(test.p, interaction)}
+    parts, correction = [], ""
+    for some in question.in_parts(compared):
+        if isinstance(result, Fit):  # only a fit has p-values
+            part, correction = _tested(some, result, compared, averages, level)
+        else:
+            part = source.summarize(some.differences(compared), REAL, level)
+        parts.append(part)
+    columns = {name: np.concatenate([part[name] for part in parts], PREDICTOR) for name in parts[0]}
+    if "p" in columns:
+        columns["p"] = _adjusted(columns["p"], interaction)
     if ratio:
         columns |= {name: np.exp(columns[name]) for name in ("estimate", "low", "high")}
         columns["se"] = columns["estimate"] * columns["se"]
@@ -123,6 +122,10 @@ class Question(NamedTuple):
     weights: str
     is_slope: bool
     is_held: bool  # is the slope wanted at one value, or does each row keep its own?
+    is_ratio: bool
+    is_interaction: bool
+    later: np.ndarray = np.zeros(0)  # the places of each pair's values among the predictor's
+    earlier: np.ndarray = np.zeros(0)
 
     def averages(self, source: Result) -> Averages:
         spec, settings, weights = self.spec, self.settings, self.weights
@@ -135,30 +138,71 @@ class Question(NamedTuple):
         slopes = average(spec, source, others, weights, slope_of=predictor)
         return Averages(*(np.expand_dims(part, PREDICTOR) for part in slopes))
 
-    def differences(self, averages: np.ndarray) -> np.ndarray:
+    def in_parts(self, averages: np.ndarray) -> Iterator["Question"]:
+        """A few pairs at a time: 300 levels make 45,000, and each has a value for every draw."""
         if self.is_slope:
-            return averages
-        later, earlier = pairs(averages, PREDICTOR)
-        return later - earlier
+            yield self
+            return
+        count = averages.shape[PREDICTOR]
+        later, earlier = pairs(np.arange(count), axis=0)
+        size = NUMBERS_AT_A_TIME * count // averages.size + 1
+        for start in range(0, len(later), size):
+            some = slice(start, start + size)
+            yield self._replace(later=later[some], earlier=earlier[some])
+
+    def differences(self, averages: np.ndarray) -> np.ndarray:
+        if not self.is_slope:
+            averages = averages.take(self.later, PREDICTOR) - averages.take(self.earlier, PREDICTOR)
+        return _differences_across_by(averages) if self.is_interaction else averages
 
 
-def _small_sample_test(
+def _tested(
+    question: Question, fit: Fit, compared: np.ndarray, averages: Averages, level: float
+) -> tuple[Columns, str]:
+    """A fit's columns, and a sentence on how they were tested."""
+    spec, values = question.spec, question.differences(compared)
+    se, wald = fit.for_testing(values, is_effect=not question.is_ratio)
+    is_bent = spec.family.link.support is not REAL and not question.is_interaction
+    if is_bent and (spec.is_small or not spec.is_plain):
+        test, note = _on_a_straighter_scale(question, fit, averages, level)
+    else:
+        test, note = testing.test_of(values[0], se, wald, level), fit.describe(wald)
+    low, high = testing.interval(values[0], se, test)
+    if fit.cov_for_tests is not fit.maximum.cov:
+        se = fit.delta.standard_error(values)
+    df = {"df": test.df} if fit.reference.note else {}
+    return {
+        "estimate": values[0].copy(),
+        "se": se,
+        **df,
+        "low": low,
+        "high": high,
+        "p": test.p,
+    }, note
+
+
+def _on_a_straighter_scale(
     question: Question, fit: Fit, averages: Averages, level: float
 ) -> tuple[testing.Test, str]:
-    """One test for a difference and its ratio alike, on the straightest scale that they share."""
-    spec = question.spec
-    is_positive = spec.family.link.support is POSITIVE and not question.is_slope
-    values = question.differences(np.log(averages.mu) if is_positive else averages.mu)
-    se, wald = fit.for_testing(values, is_effect=True)
-    test = testing.test_of(values[0], se, wald, level)
+    """One test for a difference and its ratio alike: on eta's scale, if that asks the same."""
+    spec, has_levels = question.spec, averages.mu.shape[-1] > 2
+
+    def test_of(averages: np.ndarray, is_effect: bool) -> tuple[testing.Test, Wald]:
+        values = question.differences(averages)
+        se, wald = fit.for_testing(values, is_effect)
+        return testing.test_of(values[0], se, wald, level), wald
+
     averages_a_slope = question.is_slope and not question.is_held
     if not testing.moves_every_row_alike(spec, question.settings, averages_a_slope):
+        is_positive = spec.family.link.support is POSITIVE and not question.is_slope
+        test, wald = test_of(np.log(averages.mu) if is_positive else averages.mu, is_effect=True)
         return test, fit.describe(wald)
 
-    values = question.differences(averages.eta)
-    se, wald = fit.for_testing(values)
-    for whole, part in zip(test, testing.test_of(values[0], se, wald, level), strict=True):
-        whole[..., [0, -1]] = part  # the levels between these can gain or lose as eta rises
+    test, wald = test_of(averages.eta, is_effect=False)
+    test = testing.Test(*(np.repeat(part, averages.mu.shape[-1], axis=-1) for part in test))
+    if has_levels:  # those in the middle can gain or lose as eta rises
+        for whole, part in zip(test, test_of(averages.mu, is_effect=True)[0], strict=True):
+            whole[..., 1:-1] = part[..., 1:-1]
     if fit.reference.note:
         return test, f"Tested on the link's scale. {fit.reference.note}"
     return test, f"Small sample: tested on the link's scale, by {wald}."
@@ -223,5 +267,4 @@ def _table(spec: Spec, columns: Columns, labels: dict[str, list[Any]]) -> pd.Dat
         # from_product would sort the labels, and unstack would then show "high" before "low".
         codes = np.indices([len(part) for part in values]).reshape(len(names), -1)
         index = pd.MultiIndex(values, codes.tolist(), names=names)
-    in_order = [name for name in ("estimate", "se", "df", "low", "high", "p") if name in columns]
-    return pd.DataFrame({name: columns[name].ravel() for name in in_order}, index)
+    return pd.DataFrame({name: column.ravel() for name, column in columns.items()}, index)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from glmlib.delta import Delta
+from glmlib.delta import Delta, sd_of_sum
 from glmlib.families import Tests, Wald
 from glmlib.frequentist.maximum import Maximum
 from glmlib.frequentist.references import reference_for
@@ -41,9 +41,9 @@ class Estimates:
 
     def for_testing(self, values: np.ndarray, is_effect: bool = False) -> tuple[np.ndarray, Wald]:
         """For values that have been pushed: the se that their tests use, and those tests."""
-        se = self.delta.standard_error(values, self.cov_for_tests)
-        L = self.delta.slopes(values)[..., : self.values[0].size]
-        return se, self.reference.wald(L, is_effect)
+        slopes = self.delta.slopes(values)
+        wald = self.reference.wald(slopes[..., : self.values[0].size], is_effect)
+        return sd_of_sum(slopes, self.cov_for_tests), wald
 
     @cached_property
     def df(self) -> float:
@@ -72,7 +72,10 @@ class Estimates:
             return self.reference.note
         usual = self.spec.family.tests(self.spec.n, len(self.spec.terms), self.values[1])
         if self.cov_for_tests is not self.maximum.cov:
-            return f"Small sample: tests and intervals use t on {wald.df:g} df, with a safer se."
+            return (
+                f"Small sample: tests and intervals use t on {wald.df:g} df, and the standard "
+                "errors of a fit with nu held at 4 or more."
+            )
         if wald == usual.coefficients:
             return ""
         return f"Small sample: tests and intervals use {wald}."
