@@ -54,7 +54,7 @@ def with_extras(
         prior = HalfStudentT(3, float(f"{step:.3g}"))  # about the SDs
         cov = Parameter(term.cov, REAL, prior, dimension=f"entry_{term.number + 1}", labels=labels)
         if q == 1:
-            start = (step / 2 * grouping.standard[0]) ** 2
+            start = np.array([step / 2]) ** 2
             cov = replace(cov, support=POSITIVE, start=start, limit=Limit(np.zeros(1), ""))
         parameters.append(cov)
     return tuple(parameters)

@@ -107,8 +107,16 @@ def test_awkward_levels_of_a_fit(kind, tmp_path):
 def test_a_fit_to_a_new_outcome_does_not_give_the_original_away(family, tmp_path):
     model = model_of(family, simulated(family).assign(count=2), frequencies="count")
     fit = model.with_outcome(model.max_likelihood().simulate(seed=1)).max_likelihood()
+    save(fit, tmp_path / "fit.json")
+    again = load(tmp_path / "fit.json")
+    assert_frame_equal(again.table, fit.table, rtol=1e-6)
+    assert list(again.spec.design.outcome) == list(fit.model.y)
+
+
+def test_a_new_outcome_that_has_no_column_is_refused(tmp_path):
+    model = GLM("log(y) ~ x", simulated("gamma"))
     with pytest.raises(GLMError, match="original outcome"):
-        save(fit, tmp_path / "fit.json")
+        save(model.with_outcome(np.sin(range(150))).max_likelihood(), tmp_path / "fit.json")
     assert not list(tmp_path.iterdir())
 
 

@@ -87,11 +87,10 @@ def prior(blueprint: Blueprint, seed: Any, draws: int) -> Tree:
 def stacked(tree: Tree) -> tuple[np.ndarray, Params]:
     """beta and the family's own parameters, each with the draws of all chains along axis 0."""
     params = {}
-    further = [tree[name] for name in ("random_effects", "coded") if name in tree.children]
-    for group in [draws_group(tree), *further]:
+    for group in [draws_group(tree), *([tree["coded"]] if "coded" in tree.children else [])]:
         for name, values in group.data_vars.items():
             by_draw = values.transpose("chain", "draw", ...).to_numpy()
-            params[values.attrs.get("parameter", name)] = by_draw.reshape(-1, *by_draw.shape[2:])
+            params[name] = by_draw.reshape(-1, *by_draw.shape[2:])
     n_draws = len(next(iter(params.values())))
     coefficients = [params.pop(name) for name in tree["constant_data"]["term"].to_numpy()]
     beta = np.stack(coefficients, axis=1) if coefficients else np.zeros((n_draws, 0))

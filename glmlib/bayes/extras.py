@@ -15,7 +15,7 @@ from glmlib.blueprint import LKJ, Blueprint
 from glmlib.parameters import REAL, Parameter, Params
 from glmlib.priors import Normal
 
-type Variables = dict[str, tuple[Any, ...]]  # as xarray takes them: dimensions, values, attributes
+type Variables = dict[str, tuple[Any, ...]]  # as xarray takes them: dimensions and values
 
 BY_DRAW = ("chain", "draw")
 
@@ -88,24 +88,22 @@ def for_the_tree(
         terms = grouping.terms
         if spec.is_nominal:
             terms = [f"{term}: {level}" for term in terms for level in spec.eta_labels]
-        root = (
-            np.kron(grouping.standard, np.eye(len(terms) // len(grouping.terms)))
-            @ roots[term.number]
-        )
-        cov, z = root @ root.mT, values[f"z_{term.number}"]
-        u = z.reshape(*z.shape[:2], len(grouping), len(terms)) @ root.mT
-        sd = np.sqrt(np.diagonal(cov, axis1=-2, axis2=-1))
-
+        root, z = roots[term.number], values[f"z_{term.number}"]
+        u, cov = z.reshape(*z.shape[:2], len(grouping), len(terms)) @ root.mT, root @ root.mT
         by_term, by_pair, by_group = f"{name}_term", f"{name}_pair", f"{name}_group"
         labels |= {by_term: terms, by_group: [str(label) for label in grouping.labels]}
+        triangle = cov[..., *np.tril_indices(len(terms))]
+        further["coded"][term.cov] = ((*BY_DRAW, f"{name}_entry"), triangle)
+        further["coded"][term.u] = ((*BY_DRAW, by_group, f"{name}_column"), u)
+
+        # The same for the formula's own terms.
+        B = np.kron(grouping.standard, np.eye(len(terms) // len(grouping.terms)))
+        cov = B @ cov @ B.T
+        sd = np.sqrt(np.diagonal(cov, axis1=-2, axis2=-1))
+        further["random_effects"][name] = ((*BY_DRAW, by_group, by_term), u @ B.T)
         shown[f"sd_{name}"] = ((*BY_DRAW, by_term), sd)
         if len(terms) > 1:
             a, b = np.triu_indices(len(terms), k=1)
             labels[by_pair] = [", ".join(pair) for pair in combinations(terms, 2)]
             shown[f"corr_{name}"] = ((*BY_DRAW, by_pair), cov[..., a, b] / sd[..., a] / sd[..., b])
-        further["random_effects"][name] = ((*BY_DRAW, by_group, by_term), u, {"parameter": term.u})
-        further["coded"][term.cov] = (
-            (*BY_DRAW, f"{name}_entry"),
-            cov[..., *np.tril_indices(len(terms))],
-        )
     return shown, {name: found for name, found in further.items() if found}, labels

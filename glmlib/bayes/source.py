@@ -95,10 +95,10 @@ def _data_lines(blueprint: Blueprint) -> str:
 def further_data(spec: Spec) -> dict[str, np.ndarray]:
     """What groups and parameters' formulas need to know of each row."""
     rows, data = spec.rows, {}
-    for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
+    for term in spec.equations.random:
         data[f"group_{term.number + 1}"] = rows.groups[:, term.number]
         if not _is_an_intercept(spec, term.number):
-            data[f"Z_{term.number + 1}"] = rows.Z[:, term.start : term.stop] @ grouping.standard
+            data[f"Z_{term.number + 1}"] = rows.Z[:, term.start : term.stop]
     for own in spec.equations.varying:
         data[f"W_{own.name}"] = rows.W[:, own.start : own.stop]
     return data

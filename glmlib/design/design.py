@@ -29,7 +29,7 @@ class Rows(NamedTuple):
     trials: np.ndarray  # for a binomial outcome, or ones
     weights: np.ndarray  # how many cases each row stands for, or ones
     W: np.ndarray  # standardized predictors of parameters such as sigma. Mostly there are none
-    Z: np.ndarray  # the predictors that have random effects
+    Z: np.ndarray  # standardized predictors that have random effects
     groups: np.ndarray  # for each grouping, the number of the row's group
 
     def take(self, chosen: np.ndarray) -> "Rows":
@@ -230,7 +230,8 @@ class Design:
             matrices[side] @ self.of_parameters[name].standard[:, 1:]
             for name, side in self.formula.of_parameters.items()
         ]
-        Z = [matrices[bar.side] for bar in self.formula.bars]
+        bars = zip(self.formula.bars, self.groupings, strict=True)
+        Z = [matrices[bar.side] @ grouping.standard for bar, grouping in bars]
         offset, trials = np.zeros(len(X)), np.ones(len(X), dtype=np.int64)
         if self.exposure is not None:
             offset = np.log(_positive(table[self.exposure]).to_numpy())

@@ -19,8 +19,9 @@ class Grouping:
     Attributes:
         name: such as "subject", or "school:pupil".
         labels: what each group is called. A row's code is its group's place here.
-        terms: what varies between the groups, such as "Intercept". Each has a column of Z.
-        standard: Z @ standard has uncorrelated columns of size 1, beginning with the constant.
+        terms: what varies between the groups, such as "Intercept".
+        standard: turns the terms' columns into those of `Rows.Z`, which are uncorrelated and of
+            size 1. It also turns random effects of those into random effects of the terms.
     """
 
     def __init__(

@@ -96,9 +96,9 @@ class Binomial(Bernoulli):
         return f"{name}: the number of successes"
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
-        return log_orders(y, rows.trials) + super().loglik(y, eta, params, rows)
+        return _log_orders(y, rows.trials) + super().loglik(y, eta, params, rows)
 
 
-def log_orders(y: np.ndarray, trials: np.ndarray) -> np.ndarray:
+def _log_orders(y: np.ndarray, trials: np.ndarray) -> np.ndarray:
     """log(trials choose y): in how many orders the successes can come."""
     return -np.log(trials + 1) - special.betaln(y + 1, trials - y + 1)

@@ -94,7 +94,7 @@ class NegativeBinomial(Counts):
         theta = params["theta"]
         log_odds = eta - np.log(theta)  # of mu against theta
         chances = y * special.log_expit(log_odds) + theta * special.log_expit(-log_odds)
-        return _log_orders(y, theta) + chances
+        return log_ways(y, theta) + chances
 
     def row_derivatives(
         self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
@@ -129,7 +129,7 @@ class NegativeBinomial(Counts):
         return 2 * (self.loglik(y, own_eta, params, rows) - self.loglik(y, eta, params, rows))
 
 
-def _log_orders(y: np.ndarray, theta: np.ndarray) -> np.ndarray:
+def log_ways(y: np.ndarray, theta: np.ndarray) -> np.ndarray:
     """log((y + theta - 1) choose y)."""
     exact = -np.log(y + theta) - special.betaln(y + 1, theta)
     if np.all(theta < 1e8):

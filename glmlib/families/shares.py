@@ -11,9 +11,10 @@ from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus, corrections
 from glmlib.families.base import LOGIT, Family
-from glmlib.families.binary import Binomial, log_orders
+from glmlib.families.binary import Binomial
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
+from glmlib.families.counts import log_ways
 from glmlib.families.metric import refuse_perfect_fit
 from glmlib.parameters import POSITIVE, Limit, Parameter, Params
 from glmlib.priors import LogNormal
@@ -110,8 +111,7 @@ class BetaBinomial(Family):
         if np.all(np.isinf(params["phi"])):
             return Binomial().loglik(y, eta, params, rows)
         a, b = _a_and_b(eta, params)
-        chances = special.betaln(a + y, b + (rows.trials - y)) - special.betaln(a, b)
-        return log_orders(y, rows.trials) + chances
+        return log_ways(y, a) + log_ways(rows.trials - y, b) - log_ways(rows.trials, params["phi"])
 
     def row_derivatives(
         self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free

@@ -119,7 +119,7 @@ def _slopes(spec: Spec) -> tuple[np.ndarray, list[list[int]]]:
         Z = spec.rows.Z[:, term.start : term.stop]
         # Standardizing mixes the columns, after which two brackets would no longer share any.
         is_as_given = are_shared and grouping.terms[0] == "Intercept"
-        Z = Z[:, 1:] if is_as_given else (Z @ grouping.standard)[:, 1:]
+        Z = (Z @ np.linalg.inv(grouping.standard) if is_as_given else Z)[:, 1:]
         bracket = []
         for column in ((Z - Z.mean(axis=0)) / Z.std(axis=0)).T:
             same = [j for j, other in enumerate(found) if abs(column @ other) > len(Z) * (1 - 1e-9)]
@@ -191,22 +191,18 @@ def _call(
         options["nagq"] = 25
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", glmm.DiagnosticWarning)  # we read its verdicts instead
-        try:
-            return glmm.fit(table | {"y": data["y"]}, "y ~ " + " + ".join(parts), family, **options)
-        except (ValueError, NotImplementedError) as problem:
-            raise GLMError(f"The library glmm has refused this model: {problem}") from None
+        return glmm.fit(table | {"y": data["y"]}, "y ~ " + " + ".join(parts), family, **options)
 
 
 def _params(spec: Spec, theirs: Any, slopes: np.ndarray, brackets: list[list[int]]) -> Params:
-    """Its results, under our names and for Z's own columns."""
+    """Its results, under our names and for the columns of our Z."""
     dispersion = theirs.dispersion
     known = {"sigma": np.sqrt(dispersion), "theta": dispersion, "shape": 1 / dispersion}
     params = {name: known[name] for name in spec.own_parameters}
     names = [name.split(":")[0] for name, _ in theirs.re_groups]
     for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
-        standard_Z = spec.rows.Z[:, term.start : term.stop] @ grouping.standard
         their_Z = np.column_stack([np.ones(spec.n), slopes[:, brackets[term.number]]])
-        to_ours = grouping.standard @ (standard_Z.T @ their_Z / spec.n)
+        to_ours = spec.rows.Z[:, term.start : term.stop].T @ their_Z / spec.n
 
         place, q = names.index(f"g{term.number}"), len(grouping.terms)
         cov = np.zeros((q, q))

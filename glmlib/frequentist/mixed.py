@@ -23,8 +23,9 @@ def sds_and_correlations(spec: Spec, params: Params) -> pd.DataFrame:
     """A row for each SD and each correlation of the random effects."""
     found = {}
     for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
-        cov, names = as_matrix(params[term.cov]), grouping.terms
-        sd = np.sqrt(np.diag(cov))
+        B, names = grouping.standard, grouping.terms
+        cov = B @ as_matrix(params[term.cov]) @ B.T
+        sd = np.sqrt(np.maximum(np.diag(cov), 0))
         for name, value in zip(names, sd, strict=True):
             found[grouping.name, f"sd({name})"] = value
         for a, b in zip(*np.triu_indices(len(names), k=1), strict=True):
@@ -37,7 +38,9 @@ def sds_and_correlations(spec: Spec, params: Params) -> pd.DataFrame:
 def random_effects(spec: Spec, params: Params) -> dict[str, pd.DataFrame]:
     """For each grouping, a row for each group."""
     return {
-        grouping.name: pd.DataFrame(params[term.u], grouping.labels, grouping.terms)
+        grouping.name: pd.DataFrame(
+            params[term.u] @ grouping.standard.T, grouping.labels, grouping.terms
+        )
         for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True)
     }
 

@@ -66,7 +66,7 @@ class ByGroups(Usual):
         """For each grouping, fewest df first: n, k, and the changes of beta that it can mimic."""
         spec, rows, found = self.spec, self.spec.standard_rows, []
         for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
-            Z = rows.Z[:, term.start : term.stop] @ grouping.standard
+            Z = rows.Z[:, term.start : term.stop]
             left = left_within_groups(rows.X, Z, rows.groups[:, term.number], rows.weights)
             left_over, directions = np.linalg.eigh(left)
             mimicked = directions[:, left_over < 0.1]

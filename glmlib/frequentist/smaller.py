@@ -51,10 +51,10 @@ def lies_within(small: Spec, large: Spec) -> bool:
 def _bars(spec: Spec) -> list[tuple[np.ndarray, np.ndarray]]:
     """For each grouping, the first row of each row's group, and its standardized Z."""
     found = []
-    for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
+    for term in spec.equations.random:
         codes = spec.rows.groups[:, term.number]
         _, first_row = np.unique(codes, return_index=True)
-        found.append((first_row[codes], spec.rows.Z[:, term.start : term.stop] @ grouping.standard))
+        found.append((first_row[codes], spec.rows.Z[:, term.start : term.stop]))
     return found
 
 

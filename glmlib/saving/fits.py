@@ -12,9 +12,10 @@ from glmlib import priors
 from glmlib.design import columns
 from glmlib.errors import GLMError, warn
 from glmlib.frequentist.fit import Fit
+from glmlib.frequentist.prediction import as_outcome
 from glmlib.model import GLM
 from glmlib.saving.refusals import check_format, damaged
-from glmlib.spec import describe
+from glmlib.spec import Spec, describe
 
 FORMAT = 2  # a change to the file's layout needs a new number, and a way to read the old one
 OPTIONS = {"exposure": "exposure", "trials": "trials", "frequencies": "weights"}  # and their keys
@@ -27,12 +28,7 @@ PRIORS = {
 
 def write(fit: Fit, path: Path) -> None:
     spec, design = fit.spec, fit.spec.design
-    as_first_made = describe(design, spec.family)
-    if (as_first_made.signature, as_first_made.levels) != (spec.signature, spec.levels):
-        raise GLMError(
-            "This fit comes from with_outcome, and its file would give the original outcome away. "
-            "Put the new outcome in a table, and fit and save a GLM of that table."
-        )
+    table = _table_of(spec)
     content = {
         "method": fit.method,
         "formula": spec.formula if len(design.formula.texts) == 1 else design.formula.texts,
@@ -43,8 +39,8 @@ def write(fit: Fit, path: Path) -> None:
         "terms": spec.terms,
         "coefficients": fit.values[0].tolist(),
         "loglik": float(fit.loglik),
-        "rows_dropped": np.flatnonzero(~design.kept).tolist(),
-        "data": {name: _plain_column(column) for name, column in design.table.items()},
+        "rows_dropped": np.flatnonzero(~design.kept).tolist() if len(table) == design.n else [],
+        "data": {name: _plain_column(column) for name, column in table.items()},
     }
     file = {"glmlib_format": FORMAT, "sha256": _checksum(content), "fit": content}
     path.write_text(json.dumps(file, allow_nan=False) + "\n", encoding="utf-8")
@@ -78,6 +74,24 @@ def was_saved(path: Path) -> bool:
     except ValueError:
         return False
     return isinstance(file, dict) and {"glmlib_format", "fit"} <= file.keys()
+
+
+def _table_of(spec: Spec) -> pd.DataFrame:
+    """The model's data. An outcome from `with_outcome` replaces the original, which is private."""
+    design, name = spec.design, spec.outcome_name
+    as_first_made = describe(design, spec.family)
+    if (as_first_made.signature, as_first_made.levels) == (spec.signature, spec.levels):
+        return design.table
+    if name not in design.table or name in design.predictors:
+        raise GLMError(
+            "This fit comes from with_outcome, and its file would give the original outcome away. "
+            "Put the new outcome in a table, and fit and save a GLM of that table."
+        )
+    table = spec.table.copy()
+    table[name] = as_outcome(spec, spec.y)
+    if design.frequencies:
+        table[design.frequencies] = spec.rows.weights
+    return table
 
 
 def _model_from(content: dict[str, Any]) -> GLM:

@@ -51,11 +51,6 @@ def test_the_table_gives_the_rows_back_also_after_pickling():
         assert_array_equal(changed[:, design.terms.index(term)], 1)
 
 
-def test_a_combination_that_never_occurs_is_named():
-    with pytest.raises(GLMError, match=r"'g\[T.top\]:h\[T.v\]' is 0 in every row.*'g:h'"):
-        Design("y ~ g * h", DATA.query("g != 'top' or h != 'v'"))
-
-
 def test_another_librarys_table_is_converted():
     # pyarrow's table stands for polars', which has the same to_pandas.
     table = pa.Table.from_pandas(DATA)

@@ -252,3 +252,13 @@ def test_a_climb_that_stops_early_or_on_a_saddle_is_caught(monkeypatch):
     monkeypatch.setattr(climbing, "MOST_STEPS", 2)
     with pytest.raises(GLMError, match="not converged"):
         model_of("poisson").max_likelihood()
+
+
+def test_the_complementary_log_log_link():
+    girls = datasets.menarche().assign(not_yet=lambda d: d["total"] - d["reached"])
+    family = sm.families.Binomial(sm.families.links.CLogLog())
+    theirs = smf.glm("reached + not_yet ~ age", girls, family=family).fit(tol=1e-13)
+    fit = GLM("reached ~ age", girls, "binomial", "cloglog", trials="total").max_likelihood()
+    assert_allclose([fit.coef, fit.se], [theirs.params, theirs.bse], 1e-6)
+    assert_allclose([fit.loglik, fit.deviance], [theirs.llf, theirs.deviance])
+    assert list(fit.predict({"age": [-1e4, 1e4]})) == [0, 1]
