@@ -4,6 +4,7 @@ import ast
 
 import nbformat
 
+from glmlib.frequentist.mixed import SINGULAR
 from tools.pages import CHAPTERS, ROOT
 
 
@@ -12,8 +13,10 @@ def longest_phrases():
     for path in (ROOT / "glmlib").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("GLMError", "warn"):
-                parts = ast.walk(node.args[0])
-                yield max((str(p.value) for p in parts if isinstance(p, ast.Constant)), key=len)
+                parts = [
+                    str(p.value) for p in ast.walk(node.args[0]) if isinstance(p, ast.Constant)
+                ]
+                yield max(parts, key=len) if parts else SINGULAR  # the one message with a name
 
 
 def test_every_message_is_in_the_appendix():
