@@ -14,7 +14,7 @@ Start at `design.py`, which takes these steps in order:
 
 from glmlib.design import columns
 from glmlib.design.design import Design, Rows
-from glmlib.design.groups import Grouping, left_within_groups, sums_by_group
+from glmlib.design.groups import Grouping, fitted_by_group, left_within_groups, sums_by_group
 from glmlib.design.matrix import Block
 from glmlib.design.tables import as_table, drop_incomplete
 
@@ -26,6 +26,7 @@ __all__ = [
     "as_table",
     "columns",
     "drop_incomplete",
+    "fitted_by_group",
     "left_within_groups",
     "sums_by_group",
 ]

@@ -105,13 +105,20 @@ def sums_by_group(codes: np.ndarray, weights: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((weights, (codes, np.arange(len(codes)))))
 
 
-def left_within_groups(
+def fitted_by_group(
     X: np.ndarray, Z: np.ndarray, codes: np.ndarray, cases: np.ndarray
-) -> np.ndarray:
-    """The covariance matrix of what is left of X, once each group has fitted Z to it."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """Let each group fit Z to X's columns: the coefficients, and the covariance left over."""
     by_group = sums_by_group(codes, cases)
     ZZ = np.stack([by_group @ (z[:, None] * Z) for z in Z.T], axis=1)
     ZX = np.stack([by_group @ (z[:, None] * X) for z in Z.T], axis=1)
-    fitted = np.linalg.pinv(ZZ, 1e-10, hermitian=True) @ ZX
-    explained = np.tensordot(ZX, fitted, axes=([0, 1], [0, 1]))
-    return ((X.T * cases) @ X - explained) / cases.sum()
+    coefficients = np.linalg.pinv(ZZ, 1e-10, hermitian=True) @ ZX
+    explained = np.tensordot(ZX, coefficients, axes=([0, 1], [0, 1]))
+    return coefficients, ((X.T * cases) @ X - explained) / cases.sum()
+
+
+def left_within_groups(
+    X: np.ndarray, Z: np.ndarray, codes: np.ndarray, cases: np.ndarray
+) -> np.ndarray:
+    """The second of those alone."""
+    return fitted_by_group(X, Z, codes, cases)[1]

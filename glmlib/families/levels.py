@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, special
+from scipy import special
 
 from glmlib import links
 from glmlib.design import Rows
@@ -174,25 +174,37 @@ class Ordinal(Levels):
     def derivatives(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: Free
     ) -> Derivatives:
-        # A row's log-likelihood is log(cdf(high) - cdf(low)). We differentiate in those two.
-        eta, noise, w = self.linear_predictor(rows, beta), NOISES[self.link_name], rows.weights
-        low, high = _edges(y, eta, params["thresholds"])
+        eta, w = self.linear_predictor(rows, beta), rows.weights
+        in_low, in_high, twice_in_low, twice_in_high = self._in_edges(y, eta, params, rows)
+        moves_low, moves_high = _moves_with_free_values(y, rows.X, params["thresholds"])
+        gradient = (w * in_low) @ moves_low + (w * in_high) @ moves_high
+        across = (moves_low.T * (-w * in_low * in_high)) @ moves_high
+        hessian = (moves_low.T * (w * twice_in_low)) @ moves_low + across + across.T
+        hessian += (moves_high.T * (w * twice_in_high)) @ moves_high
+        return gradient, hessian
+
+    def row_derivatives(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows, free: Free
+    ) -> Derivatives:
+        """The same for each row, which would fill the memory if a plain model used it."""
+        in_low, in_high, twice_in_low, twice_in_high = self._in_edges(y, eta, params, rows)
+        moves = _moves_with_free_values(y, np.ones((len(y), 1)), params["thresholds"])
+        low, high = (each.T if free else each.T[:1] for each in moves)
+        across = -in_low * in_high * (low * high[:, None] + high * low[:, None])
+        second = twice_in_low * low * low[:, None] + twice_in_high * high * high[:, None] + across
+        return in_low * low + in_high * high, second
+
+    def _in_edges(
+        self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows
+    ) -> tuple[np.ndarray, ...]:
+        """A row's log-likelihood is log(cdf(high) - cdf(low)). We differentiate in those two."""
+        noise, (low, high) = NOISES[self.link_name], _edges(y, eta, params["thresholds"])
         loglik = self.loglik(y, eta, params, rows)
         in_low = -np.exp(noise.log_density(low) - loglik)
         in_high = np.exp(noise.log_density(high) - loglik)
         twice_in_low = in_low * (noise.log_density_slope(np.nan_to_num(low)) - in_low)
         twice_in_high = in_high * (noise.log_density_slope(np.nan_to_num(high)) - in_high)
-
-        moves_low, moves_high = _edge_matrices(y, rows.X)
-        gradient = (w * in_low) @ moves_low + (w * in_high) @ moves_high
-        across = (moves_low.T * (-w * in_low * in_high)) @ moves_high
-        hessian = (moves_low.T * (w * twice_in_low)) @ moves_low + across + across.T
-        hessian += (moves_high.T * (w * twice_in_high)) @ moves_high
-
-        # The climb moves the first threshold and the logs of the gaps, which keeps the order.
-        gaps = np.concatenate([[1], np.diff(params["thresholds"])])
-        chain_rule = linalg.block_diag(np.eye(len(beta)), np.tri(len(gaps)) * gaps)
-        return gradient @ chain_rule, chain_rule.T @ hessian @ chain_rule
+        return in_low, in_high, twice_in_low, twice_in_high
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
         if len(params["thresholds"]) == 1:
@@ -253,4 +265,13 @@ def _edge_matrices(y: np.ndarray, X: np.ndarray) -> tuple[np.ndarray, np.ndarray
     """How each row's two edges move with the coefficients and the thresholds."""
     threshold = np.arange(y.max())
     below, above = y[:, None] == threshold + 1, y[:, None] == threshold
+    return np.hstack([-X, below]), np.hstack([-X, above])
+
+
+def _moves_with_free_values(
+    y: np.ndarray, X: np.ndarray, thresholds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for what a climb moves: the first threshold, and the logs of the steps after it."""
+    number, steps = np.arange(len(thresholds)), np.concatenate([[1], np.diff(thresholds)])
+    below, above = (y[:, None] > number) * steps, (y[:, None] >= number) * steps
     return np.hstack([-X, below]), np.hstack([-X, above])

@@ -192,10 +192,11 @@ def _is_normal(params: Params) -> bool:
 def _sigma_for(nu: float, residuals: np.ndarray, weights: np.ndarray) -> float:
     """The most likely sigma at this nu: a mean square in which far cases count for less."""
     variance = np.average(residuals**2, weights=weights)
+    least = 1e-30 * variance  # where nearly all the cases are tied, it sinks without end
     for _ in range(500):
         say = (nu + 1) / (nu + residuals**2 / variance)
         before, variance = variance, weights @ (say * residuals**2) / (weights @ say)
-        if abs(variance - before) <= 1e-10 * variance:
+        if abs(variance - before) <= 1e-10 * variance or variance < least:
             break
     return float(np.sqrt(variance))
 

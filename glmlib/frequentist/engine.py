@@ -51,10 +51,6 @@ class Solution:
     from_theirs: np.ndarray  # turns its coefficients into beta
 
     @property
-    def is_singular(self) -> bool:
-        return bool(self.theirs.singular)
-
-    @property
     def approximation(self) -> str:
         return APPROXIMATIONS.get(self.theirs.objective, "")
 

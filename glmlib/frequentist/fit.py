@@ -98,9 +98,7 @@ class Fit(Estimates):
     @property
     def singular(self) -> bool:
         """Is an SD of the random effects estimated as 0, or a correlation as 1 or -1?"""
-        if self.maximum.solution is not None:
-            return bool(self.maximum.solution.is_singular)
-        return any(term.cov in self.maximum.likelihood.held for term in self.spec.equations.random)
+        return self.maximum.is_singular
 
     @property
     def parameter_table(self) -> pd.DataFrame:

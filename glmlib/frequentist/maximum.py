@@ -36,6 +36,14 @@ class Maximum(NamedTuple):
     def is_reml(self) -> bool:
         return self.solution is not None and self.solution.is_reml
 
+    @property
+    def is_singular(self) -> bool:
+        if self.solution is not None:
+            return bool(self.solution.theirs.singular)
+        return any(
+            term.cov in self.likelihood.held for term in self.likelihood.spec.equations.random
+        )
+
     def information_by_row(self, expected: bool = False) -> np.ndarray:
         """How sharply each row's log-likelihood bends in eta: at y, or at the y to expect."""
         spec, rows = self.likelihood.spec, self.likelihood.spec.standard_rows

@@ -10,9 +10,10 @@ from functools import cached_property
 
 import numpy as np
 
-from glmlib.design import left_within_groups
+from glmlib.design import fitted_by_group, left_within_groups
 from glmlib.families import CASES_PER_COEFFICIENT, Ratio, Tests, Wald
 from glmlib.frequentist.maximum import Maximum
+from glmlib.spec import Spec
 
 
 class Usual:
@@ -96,7 +97,9 @@ class ByGroups(Usual):
     def ratio(self, L: np.ndarray) -> Ratio:
         for n, k, mimicked in self.between:
             if _reaches(L, mimicked).any():
-                return Ratio(n, k)
+                # A singular fit has not had the freedom to estimate every slope's variance.
+                lost = 0 if self.maximum.is_singular else slopes_in(self.spec, L) - 1
+                return Ratio(n, min(k + lost, n - 1))
         return self.tests.terms
 
 
@@ -149,6 +152,22 @@ def reference_for(maximum: Maximum) -> Usual:
     if any(not own.is_proportion for own in spec.equations.varying):
         return BySpread(maximum)
     return Usual(maximum)
+
+
+def slopes_in(spec: Spec, L: np.ndarray) -> int:
+    """How many random slopes stand behind these questions, or 1 if none does.
+
+    Their covariance has been estimated from the groups, and each beyond the first costs the joint
+    test a degree of freedom, as in Hotelling's test.
+    """
+    rows, counts = spec.standard_rows, [1]
+    for term in spec.equations.random:
+        if len(L) > 1 and term.stop - term.start > 2:
+            Z, codes = rows.Z[:, term.start : term.stop], rows.groups[:, term.number]
+            coefficients, _ = fitted_by_group(rows.X @ L.T, Z, codes, rows.weights)
+            sizes = np.linalg.eigvalsh(np.mean(coefficients @ coefficients.mT, axis=0))
+            counts.append(min(int(np.sum(sizes > 0.5)), len(L)))
+    return max(counts)
 
 
 def _reaches(L: np.ndarray, directions: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from scipy import linalg, special
 from glmlib.errors import GLMError
 from glmlib.frequentist.engine import SlopeWithoutFixedEffect
 from glmlib.frequentist.maximum import Maximum, highest_loglik, require_arrival, top_for_tests
-from glmlib.frequentist.references import Satterthwaite, Usual
+from glmlib.frequentist.references import Satterthwaite, Usual, slopes_in
 from glmlib.frequentist.smaller import basis_of, spans_constant, with_only
 from glmlib.likelihood import Likelihood
 from glmlib.progress import with_progress
@@ -31,7 +31,7 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
         kept = [j for i, block in enumerate(blocks) if i not in left_out for j in block.columns]
         return highest_loglik(with_only(spec, kept, has_constant), held=held)
 
-    tests, by_wald = [], False
+    tests, by_wald, has_slopes = [], False, False
     for i in with_progress(range(len(blocks)), "Testing terms"):
         above = frozenset(j for j, other in enumerate(blocks) if blocks[i].factors < other.factors)
         L = _question(spec, i, above, has_constant)
@@ -40,6 +40,7 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
             statistic, df_left, p = np.nan, np.nan, np.nan
         elif is_f:
             statistic, df_left = f_test(maximum, L)
+            has_slopes |= slopes_in(spec, L) > 1
             p = special.fdtrc(df, df_left, statistic)
         else:
             test = reference.ratio(L)
@@ -58,7 +59,10 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
         ratio = "The statistic is the likelihood ratio's chi-squared, and p is from F."
         if by_wald:
             ratio += " For a term with a random slope, the ratio is worked out from Wald's test."
-        return with_note(table, f"The statistic is F. {reference.note}" if is_f else ratio)
+        f = f"The statistic is F. {reference.note}"
+        if has_slopes:
+            f += " A term with several random slopes has Hotelling's correction."
+        return with_note(table, f if is_f else ratio)
     df_left, note = reference.tests.terms.df_left, ""
     if np.isfinite(df_left) and not is_f:
         note = f"Small sample: p is from F, with {df_left:g} residual df."
@@ -68,7 +72,10 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
 def f_test(maximum: Maximum, L: np.ndarray) -> tuple[float, float]:
     """With normal errors: F for L @ beta = 0, and its residual degrees of freedom."""
     if maximum.solution is not None:
-        return maximum.solution.f_test(L)
+        f, df = maximum.solution.f_test(L)
+        # Without this, four levels with random slopes in 12 subjects give 10% false alarms.
+        lost = min(slopes_in(maximum.likelihood.spec, L) - 1, max(df - 1, 0))
+        return f * (df - lost) / df, df - lost
     return _wald_chi_squared(maximum, L) / len(L), maximum.likelihood.spec.n - L.shape[1]
 
 

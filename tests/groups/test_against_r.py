@@ -83,6 +83,9 @@ def test_against_lmertest(name):
     assert_allclose(fit.predict().head(6), wanted["fitted"], 1e-4)
     assert_allclose(fit.aic, wanted["aic"], atol=2e-3)
     terms = fit.anova()
+    if name in ("factor_slope", "cell_slopes"):  # undo Hotelling's correction for two slopes
+        terms["df_residual"] += 1
+        terms["statistic"] *= terms["df_residual"] / (terms["df_residual"] - 1)
     assert_allclose(terms["statistic"], wanted["f"], 2e-3)
     # For a term with several df, lmerTest's answer depends a little on the coding. Ours does not.
     room = np.where(terms["df"] == 1, 0.005, 0.05)
@@ -95,6 +98,16 @@ def test_a_parameters_coefficients(name):
     if name.startswith("sigma"):
         wanted /= 2  # this glmmTMB models the variance
     assert_allclose((table["estimate"] - wanted) / table["se"], 0, atol=0.01)
+
+
+def test_a_balanced_factor_with_random_slopes_gets_hotellings_test():
+    machines = datasets.machines()
+    means = machines.pivot_table("score", "worker", "machine", observed=True).to_numpy()
+    differences = np.diff(means)
+    mean = differences.mean(axis=0)
+    t_squared = 6 * mean @ np.linalg.solve(np.cov(differences.T), mean)
+    terms = GLM("score ~ machine + (machine | worker)", machines).max_likelihood().anova()
+    assert_allclose(terms.loc["machine"][:3], [2, 4, t_squared * 4 / (2 * 5)], 1e-3)
 
 
 def test_likelihood_ratios():

@@ -126,6 +126,7 @@ def test_a_mean_over_the_population_of_groups():
 
 
 @needs_glmm
+@pytest.mark.filterwarnings("ignore:Singular")
 def test_simulated_groups_are_new_and_intervals_cover():
     model = GLM("Reaction ~ Days + (Days | Subject)", SLEEP)
     truth, rng = model.max_likelihood(), np.random.default_rng(0)
@@ -138,9 +139,7 @@ def test_simulated_groups_are_new_and_intervals_cover():
     subject, days = SLEEP["Subject"].astype("category").cat.codes, SLEEP["Days"]
     for _ in range(60):
         mu = 250 + rng.normal(0, 25, 18)[subject] + (10 + rng.normal(0, 6, 18)[subject]) * days
-        with np.testing.suppress_warnings() as quiet:
-            quiet.filter(GLMWarning)
-            fit = model.with_outcome(rng.normal(mu, 25)).max_likelihood()
+        fit = model.with_outcome(rng.normal(mu, 25)).max_likelihood()
         ends = fit.predict(interval="confidence")
         own.append(np.mean((ends["low"] < mu) & (mu < ends["high"])))
         low, high = fit.predict({"Days": [9]}, "prediction").iloc[0][["low", "high"]]

@@ -41,6 +41,10 @@ def with_groups(family: str, design: str) -> Setting:
         "between subjects": (crossed(GROUPS, 8).eval("x = subject % 2"), "(1 | subject)"),
         "within subjects": (crossed(GROUPS, 4).eval("x = item % 2"), "(1 | subject)"),
         "with a random slope": (crossed(GROUPS, 20).eval("x = item % 2"), "(x | subject)"),
+        "four levels with random slopes": (
+            crossed(GROUPS, 20).eval("x = item % 4"),
+            "(x | subject)",
+        ),
         "between items": (crossed(20, GROUPS).eval("x = item % 2"), "(1 | subject) + (1 | item)"),
     }[design]
 
@@ -49,11 +53,16 @@ def with_groups(family: str, design: str) -> Setting:
         eta = rng.normal(0, 0.7, 20)[subject]
         if design == "with a random slope":
             eta += rng.normal(0, 0.7, 20)[subject] * (x - 0.5)
+        if design == "four levels with random slopes":
+            eta += (rng.normal(size=(20, 4)) * [0.3, 0.5, 0.7, 1])[subject, x]
         if design == "between items":
             eta += rng.normal(0, 0.5, 20)[item]
         return TRUTHS[family].draw(eta, rng)
 
-    return Setting(f"y ~ x + {random}", family, table, outcome)
+    formula = f"y ~ x + {random}"
+    if table["x"].nunique() > 2:
+        formula = formula.replace("x", "C(x)")
+    return Setting(formula, family, table, outcome)
 
 
 def with_spreads(family: str, parameter: str, draw: Callable[..., np.ndarray]) -> Setting:
@@ -69,6 +78,8 @@ SETTINGS = {
 }
 for family in ("binomial", "negative_binomial", "gamma", "ordinal"):
     SETTINGS[family, "between subjects"] = with_groups(family, "between subjects")
+for family in ("gaussian", "bernoulli"):
+    SETTINGS[family, "four levels"] = with_groups(family, "four levels with random slopes")
 SETTINGS["gaussian", "unequal spread"] = with_spreads(
     "gaussian", "sigma", lambda x, rng: rng.normal(0, 3 - 2 * x)
 )
@@ -93,10 +104,10 @@ def rates(name: tuple[str, str], runs: int = RUNS) -> pd.Series:
         for _ in range(runs):
             try:
                 fit = model.with_outcome(setting.outcome(table, rng)).max_likelihood()
-                effect = fit.model.effects(fit, "x")
-                found.append(
-                    [fit.table.loc["x", "p"], fit.anova().loc["x", "p"], effect["p"].iloc[-1]]
-                )
+                # Among several effects, a false alarm is any at all after Holm's adjustment.
+                effects = fit.model.effects(fit, "x")["p"]
+                p = effects.iloc[-1] if len(fit.model.levels) > 2 else effects.min()
+                found.append([fit.table["p"].iloc[-1], fit.anova()["p"].item(), p])
             except GLMError:
                 continue
     result = pd.Series(100 * np.mean(np.array(found) < 0.05, axis=0), TESTS, name=name)
