@@ -166,7 +166,11 @@ EXERCISES = [
                 ),
                 "The optimizer got stuck on a crease of the surface. Start nearer.": stuck_line,
             },
-            within=[0.3, 0.02],  # the absolute error has corners, where optimizers stop early
+            within=[0.3, 0.02],
+            names=[
+                "intercept b0",
+                "slope b1",
+            ],  # the absolute error has corners, where optimizers stop early
         ),
         earlier=[Number(lambda: least_absolute_line(with_typo())[1], within=0.05)],
         hints=[

@@ -154,6 +154,7 @@ EXERCISES = [
                 "Give the small study's first.": lambda: just_significant()[::-1],
             },
             within=[0.02, 0.01],
+            names=["small", "large big"],
         ),
         hints=[
             "Go from t to R², and from R² to the Bayes factor.",

@@ -130,6 +130,7 @@ EXERCISES = [
                 ),
             },
             within=[0.002, 0.01],
+            names=["statistic correlation r", "p"],
         ),
         earlier=[Number(lambda: fan_check()[1], within=0.014)],
         hints=[

@@ -54,6 +54,7 @@ EXERCISES = [
                 ],
             },
             within=0.006,
+            names=["t", "d"],
         ),
         hints=[
             "Both are the same difference, divided by different things.",
@@ -115,6 +116,7 @@ EXERCISES = [
                 ),
             },
             within=0.01,
+            names=["low lower", "high upper"],
         ),
         hints=[
             "For each patient, take the difference between the two drugs.",
@@ -151,6 +153,7 @@ EXERCISES = [
                 "Those are the results of a one-sided test.": lambda: replications(sides=1),
             },
             within=[0.03, 0.012],
+            names=["proportion power", "d estimate"],
         ),
         hints=[
             "Draw an array with one row for each study, and take `mean` and `std` with `axis=1`.",

@@ -66,6 +66,7 @@ EXERCISES = [
                 ),
             },
             within=0.011,
+            names=["intercept", "ctrl control", "trt1"],
         ),
         hints=[
             "The model still has to give each group its own mean.",
@@ -156,6 +157,7 @@ EXERCISES = [
                 ),
             },
             within=[0.05, 0.02],
+            names=["estimate coefficient coef contrast difference diff", "se error"],
         ),
         hints=[
             "Write each of the six cell means as a sum of coefficients. `crossed.params` shows "
@@ -178,6 +180,7 @@ EXERCISES = [
                 ),
             },
             within=[0.025, 0.013],
+            names=["pooled student", "welch"],
         ),
         hints=[
             "Draw two arrays with one row for each study, and use `stats.ttest_ind` with `axis=1`.",

@@ -188,6 +188,7 @@ EXERCISES = [
                 "speed.": lambda: np.abs(np.array([0, 1]) - speed_limit(special.logit(0.2))),
             },
             within=[0.2, 0.05],
+            names=["median limit", "probability p"],
         ),
         hints=[
             "Turn 20% into log odds, and solve `beta_0 + beta_1 * speed = log odds` for the speed.",

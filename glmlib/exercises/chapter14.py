@@ -63,6 +63,7 @@ EXERCISES = [
                 "The mean is right. Take the SD from the mean of the whole shift: it does not grow "
                 "in proportion to the hours.": lambda: 8 * np.exp(1.9) ** np.array([1, 0.5]),
             },
+            names=["expected mean mu", "sd deviation"],
         ),
         hints=[
             "The inverse link turns the linear predictor into calls per hour.",
@@ -168,7 +169,11 @@ EXERCISES = [
                 "Your counts vary far too much. The gamma factors should have a variance of "
                 "`1 / theta`.": lambda: both_rates(28 + 28**2 * 10),
             },
-            within=[0.06, 0.035],  # four standard errors of 1,000 experiments, from either rate
+            within=[0.06, 0.035],
+            names=[
+                "poisson",
+                "nb negbin binomial",
+            ],  # four standard errors of 1,000 experiments, from either rate
         ),
         earlier=[Number(lambda: false_alarms(28 + 28**2 / 10), within=0.06)],
         hints=[

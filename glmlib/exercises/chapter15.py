@@ -168,7 +168,8 @@ EXERCISES = [
                     np.multiply(mean_and_width(peaks()), [1, 0.5])
                 ),
             },
-            within=0.05,  # Monte Carlo error, the grid, and our normal approximation
+            within=0.05,
+            names=["mean", "width"],  # Monte Carlo error, the grid, and our normal approximation
         ),
         earlier=[Number(lambda: np.quantile(peaks(), [0.025, 0.975]), within=0.08)],
         hints=[

@@ -166,6 +166,7 @@ EXERCISES = [
                 ),
             },
             within=[0.05, 0.15, 0.01],
+            names=["beta beta1 β slope", "tau tau0 τ", "rho ρ correlation"],
         ),
         hints=[
             "An intercept is the prediction where the predictor is 0. Make a column that counts "

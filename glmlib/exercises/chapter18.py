@@ -169,7 +169,8 @@ EXERCISES = [
                     lambda: stopping_gap(se="20 rows")
                 ),
             },
-            within=[0.45, 0.1],  # room for PSIS in place of the exact scores
+            within=[0.45, 0.1],
+            names=["difference diff", "se dse error"],  # room for PSIS in place of the exact scores
         ),
         hints=[
             "The chapter's `exact_loo` gives a score for each car. `compare` on two posteriors "
@@ -193,6 +194,7 @@ EXERCISES = [
                 "Give the separate lines first.": lambda: forecast_errors()[::-1],
             },
             within=0.1,
+            names=["separate", "mixed"],
         ),
         hints=[
             "There is just one split, by `Days`. The chapter's `mixed` takes any training and test "

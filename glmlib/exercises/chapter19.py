@@ -194,6 +194,7 @@ EXERCISES = [
                 "You stretched both dimensions.": lambda: stretched((1.5, 1.5)),
             },
             within=0.008,
+            names=["c", "w"],
         ),
         hints=[
             "Write a new negative log-likelihood that calls `gcm` with the first of its two "

@@ -161,6 +161,7 @@ EXERCISES = [
                     lambda: np.add(form_given(ALL_BUT_FORM), [0, 1])
                 ),
             },
+            names=["statistic lr chi2", "df dof freedom"],
         ),
         hints=[
             'Fit all four predictors with `family="negative_binomial"`.',
@@ -211,6 +212,7 @@ EXERCISES = [
                 ],
             },
             within=[0.06, 0.15],
+            names=["statistic lr chi2", "low lower"],
         ),
         hints=[
             "`lr_test` takes two unfitted models. The least deviance that the larger can approach "

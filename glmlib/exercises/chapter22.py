@@ -96,7 +96,12 @@ EXERCISES = [
                     at={"form": "F0"}
                 ),
             },
-            within=[0.006, 0.016, 0.026],  # the ends pass with or without the correction
+            within=[0.006, 0.016, 0.026],
+            names=[
+                "estimate ratio",
+                "low lower",
+                "high upper",
+            ],  # the ends pass with or without the correction
         ),
         hints=[
             "Beside an interaction, the coefficient of sex is about one form only.",
@@ -122,6 +127,7 @@ EXERCISES = [
                 ),
             },
             within=0.002,
+            names=["estimate difference diff", "low lower", "high upper"],
         ),
         hints=[
             'The model needs `family="ordinal"`, `link="logit"` and `frequencies="count"`.',

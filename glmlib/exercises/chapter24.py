@@ -116,6 +116,7 @@ EXERCISES = [
                 "must return a count for each child.": lambda: [absence_plan()[0], 0.05],
             },
             within=[0.045, 0.07],
+            names=["power", "alarms alarm false poisson"],
         ),
         hints=[
             "Write two worlds, with the negative binomial's line from the chapter's table. In the "
@@ -157,6 +158,7 @@ EXERCISES = [
                 "coefficient.": lambda: interaction_plan(effect=3 * np.sqrt(2)),
             },
             within=[0.07, 9],
+            names=["power", "n size"],
         ),
         hints=[
             "Make a design with columns `juice` and `low_dose`, each 0 or 1, and `n` rows for each "

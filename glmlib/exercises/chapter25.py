@@ -58,6 +58,7 @@ EXERCISES = [
                     [1.7, 1.7 + 0.9**2]
                 ),
             },
+            names=["median", "mean"],
         ),
         hints=[
             "First find the linear predictor for a patient who had surgery.",
@@ -122,6 +123,7 @@ EXERCISES = [
                 "again.": lambda: frequency_effect("gaussian"),
             },
             within=0.003,
+            names=["estimate ratio", "low lower", "high upper"],
         ),
         hints=[
             "Keep `rt` as the outcome in all three models, and pass the fits to `compare`.",

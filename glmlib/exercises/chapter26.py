@@ -142,6 +142,7 @@ EXERCISES = [
                     lambda: np.exp([logged_difference(1), logged_difference(100)])
                 ),
             },
+            names=["euros euro", "cents cent"],
         ),
         hints=[
             'Fit `smf.ols("np.log(spent + 1) ~ voucher", shop)`.',

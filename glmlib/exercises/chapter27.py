@@ -72,6 +72,7 @@ EXERCISES = [
                 "The growth is right. A hinge counts the years since its knot, not the whole "
                 "age.": lambda: [50 + 8 * 13, 8],
             },
+            names=["height", "growth slope"],
         ),
         hints=[
             "At this age, both knots lie behind the child. What is the value of each hinge?",

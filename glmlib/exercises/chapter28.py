@@ -113,6 +113,7 @@ EXERCISES = [
                 ),
             },
             within=1.0,
+            names=["easy", "hard"],
         ),
         hints=[
             "Work out the linear predictor for each condition first.",
@@ -135,6 +136,7 @@ EXERCISES = [
                 ),
             },
             within=[0.015, 0.5],
+            names=["f", "df dof freedom"],
         ),
         hints=[
             "There are two groupings, and one is nested in the other.",
@@ -206,6 +208,11 @@ EXERCISES = [
                 ),
             },
             within=[0.0006, 0.0004, 1.5, 0],
+            names=[
+                "estimate coefficient coef contrast difference diff",
+                "se error",
+                "df dof freedom",
+            ],
         ),
         earlier=[Number(lambda: density_report(MAXIMAL)[:3], within=[0.0006, 0.0004, 1.5])],
         hints=[

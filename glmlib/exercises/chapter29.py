@@ -69,6 +69,7 @@ EXERCISES = [
                 "The second person is above the average, not below.": lambda: [gain(0), gain(-1.5)],
             },
             within=0.002,
+            names=["average typical", "above"],
         ),
         hints=[
             "Each person needs two probabilities, one with training and one without.",
@@ -143,6 +144,7 @@ EXERCISES = [
                 ),
             },
             within=0.015,
+            names=["estimate coefficient coef contrast difference diff", "se error"],
         ),
         hints=[
             "Keep the errors this time: `correct` is the outcome.",
@@ -183,6 +185,7 @@ EXERCISES = [
                 "Keep the judges' intercepts in both models.": lambda: contact_test(False),
             },
             within=0.03,
+            names=["loglik likelihood", "statistic lr chi2"],
         ),
         hints=[
             "Fit `nll_ratings` again, with only the first column of `X`.",
