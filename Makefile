@@ -41,6 +41,7 @@ calibrate: $(READY)  ## simulation-based calibration of every family
 
 error-rates: $(READY)  ## false alarms and coverage of every family, in small samples
 	$(BIN)/python -m tools.studies.error_rates
+	$(BIN)/python -m tools.studies.group_rates
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund

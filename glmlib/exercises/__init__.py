@@ -4,7 +4,8 @@
 Exercise 2.1: not attempted yet. Replace the ... with your answer.
 Verdict('untouched')
 
-The other modules here hold the answers, so read them last.
+`checker` judges answers, and `problems` makes practice problems. `keys` holds the answers, so read
+it last.
 """
 
 import pkgutil
@@ -14,8 +15,9 @@ from importlib import import_module
 from typing import Any
 
 from glmlib import GLMError
-from glmlib.exercises import record
-from glmlib.exercises.exercise import Exercise, Verdict
+from glmlib.exercises import keys
+from glmlib.exercises.checker import record
+from glmlib.exercises.checker.exercise import Exercise, Verdict
 from glmlib.exercises.problems.notebook import practice
 
 __all__ = ["EXERCISES", "check", "hint", "practice", "progress"]
@@ -38,14 +40,14 @@ def of_chapter(label: int | str) -> dict[str, Exercise]:
     """The exercises of one chapter, such as 2, or of one project, such as "P1", by id."""
     if str(label) not in _MODULES:
         return {}
-    module = import_module(f"{__name__}.{_MODULES[str(label)]}")
+    module = import_module(f"{keys.__name__}.{_MODULES[str(label)]}")
     return {exercise.id: exercise for exercise in module.EXERCISES}
 
 
 def _modules_by_label() -> dict[str, str]:
     """The keys of chapter 2 are in chapter02.py, and those of project 1 in project1.py."""
     modules = {}
-    for module in pkgutil.iter_modules(__path__):
+    for module in pkgutil.iter_modules(keys.__path__):
         if module.name.startswith("chapter"):
             modules[module.name.removeprefix("chapter").lstrip("0")] = module.name
         elif module.name.startswith("project"):

@@ -109,7 +109,7 @@ def test_every_notebook_can_be_downloaded(book, pages):
 
 def test_the_build_does_not_import_pymc(book):
     imported = (book.parent.parent / "imports.txt").read_text().split()
-    assert "glmlib.exercises.numbers" in imported
+    assert "glmlib.exercises.checker.numbers" in imported
     assert "pymc" not in imported
 
 

@@ -15,7 +15,7 @@ from scipy.special import logsumexp
 
 from glmlib import datasets
 from glmlib.exercises import check
-from glmlib.exercises.chapter28 import density_report
+from glmlib.exercises.keys.chapter28 import density_report
 
 ROOT = Path(__file__).parents[2]
 R = json.loads((ROOT / "tests" / "r" / "mixed.json").read_text(encoding="utf-8"))

@@ -10,9 +10,9 @@ from bs4 import BeautifulSoup, SoupStrainer
 from playwright.sync_api import expect
 
 from glmlib.exercises import EXERCISES
-from glmlib.exercises.exercise import Verdict
-from glmlib.exercises.numbers import Number
-from glmlib.exercises.words import Choice
+from glmlib.exercises.checker.exercise import Verdict
+from glmlib.exercises.checker.numbers import Number
+from glmlib.exercises.checker.words import Choice
 from tests.browser.building import cells_tagged
 from tools.extension.answer_forms import number_form
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from glmlib import datasets
 from glmlib.exercises import EXERCISES
-from glmlib.exercises.functions import Function
+from glmlib.exercises.checker.functions import Function
 from tests.browser.building import cells_tagged
 from tools import fetch_python
 from tools.extension.needs import tasks

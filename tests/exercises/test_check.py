@@ -11,7 +11,7 @@ from statsmodels.regression.linear_model import OLSResults
 
 from glmlib import GLM, GLMError, bayes_factor, datasets, exercises
 from glmlib.exercises import check, hint
-from glmlib.exercises.kit import Choice, Exercise, Fitted, Function, Number, Open, Posterior
+from glmlib.exercises.checker.kit import Choice, Exercise, Fitted, Function, Number, Open, Posterior
 
 MURDER, LINE = datasets.murder_rates(), "murder_rate ~ low_income"
 SIGMA = Number(lambda: 5.511919, {"You divided by n.": lambda: 5.229066})

@@ -14,7 +14,7 @@ import yaml
 from scipy import stats
 
 from glmlib.exercises import EXERCISES
-from glmlib.exercises.words import Choice
+from glmlib.exercises.checker.words import Choice
 from tools.notebooks.exercises import sections
 from tools.notebooks.twins import read_source
 from tools.pages import ROOT, lessons

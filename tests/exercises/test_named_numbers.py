@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from glmlib.exercises.numbers import Number
+from glmlib.exercises.checker.numbers import Number
 
 FORMS = [dict, pd.Series, lambda values: pd.DataFrame([values])]
 

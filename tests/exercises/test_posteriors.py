@@ -4,7 +4,7 @@ import pytest
 
 from glmlib import GLM, datasets, priors
 from glmlib.exercises import EXERCISES
-from glmlib.exercises.kit import Posterior
+from glmlib.exercises.checker.kit import Posterior
 
 KEYS = {name: e.answer for name, e in EXERCISES.items() if isinstance(e.answer, Posterior)}
 

@@ -3,9 +3,10 @@
 import pytest
 
 from glmlib import exercises
-from glmlib.exercises import check, progress, record
-from glmlib.exercises.exercise import Exercise
-from glmlib.exercises.words import Choice
+from glmlib.exercises import check, progress
+from glmlib.exercises.checker import record
+from glmlib.exercises.checker.exercise import Exercise
+from glmlib.exercises.checker.words import Choice
 
 KEYS = [
     Exercise(id="1.1", answer=Choice("a", why_not={"b": "No."}), hints=[]),

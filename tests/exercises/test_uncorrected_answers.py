@@ -4,7 +4,7 @@ import numpy as np
 
 from glmlib import GLM, datasets
 from glmlib.exercises import of_chapter
-from glmlib.exercises.exercise import RIGHT
+from glmlib.exercises.checker.exercise import RIGHT
 
 
 def test_the_ratio_of_absences_passes_with_either_interval():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from glmlib.exercises.kit import Choice, Exercise
+from glmlib.exercises.checker.kit import Choice, Exercise
 from tools.notebooks import exercises
 from tools.pages import CHAPTERS, label, solutions_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from glmlib.exercises.kit import Exercise, Number
+from glmlib.exercises.checker.kit import Exercise, Number
 from tests.tools.writing import code, notebook, text
 from tools.notebooks.giveaways import giveaways
 

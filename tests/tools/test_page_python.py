@@ -7,12 +7,10 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from glmlib.exercises import EXERCISES
-from glmlib.exercises.functions import Function
+from glmlib.exercises.checker.kit import Choice, Function, Number, Open
 from tools import fetch_python, read
 from tools.extension.in_browser import runner
-from tools.extension.needs import EXCEPTIONS, tasks, without_dead_lines
-from tools.extension.working import behind
+from tools.extension.needs import tasks, without_dead_lines
 from tools.pages import CHAPTERS, lessons
 
 
@@ -20,22 +18,14 @@ def respond(code, exercise=None):
     return json.loads(runner.respond(json.dumps({"code": code, "exercise": exercise})))
 
 
-def test_only_what_the_answer_rests_on_counts():
-    code = """
-import numpy as np
-from scipy import stats
-from glmlib import GLM, datasets
-x = GLM("y ~ 1", datasets.cars())
-def total(x):
-    return np.sum(x)
-x = []
-for step in range(3):
-    x.append(stats.norm.cdf(step))
-answer = total([1, 2])
-print(GLM)
-"""
-    assert behind({"answer"}, code).imports == {"numpy"}
-    assert behind({"x"}, code).imports == {"scipy.stats"}
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.name)
+def test_what_a_key_declares_is_possible(lesson):
+    for task in tasks(lesson.with_suffix(".ipynb")).values():
+        answer = task.key.answer
+        assert task.needs == "notebook" or isinstance(answer, Number | Function | Choice | Open)
+        if task.needs == "page":
+            asked = set(re.findall(r"datasets\.(\w+)\(", task.section.opening + task.set_up))
+            assert asked <= set(task.key.opens_with), task.key.id
 
 
 def test_what_the_exercises_of_a_chapter_need():
@@ -44,7 +34,6 @@ def test_what_the_exercises_of_a_chapter_need():
     assert [task.needs for task in found.values()] == needs
     assert "def r_squared_of" in found["2.3"].starter and found["2.5"].starter is None
     assert tasks(CHAPTERS / "20-your-own-data.ipynb")["20.3"].needs == "notebook"  # takes a Series
-    assert set(EXCEPTIONS) <= set(EXERCISES)
 
 
 def part_one():
@@ -69,7 +58,6 @@ def test_no_hint_for_the_page_points_to_what_the_page_lacks():
 
 
 def test_an_editor_opens_with_the_data_of_its_own_task():
-    # The solution to 28.5 sets names that an earlier one had used for the oats.
     assert "datasets" not in tasks(CHAPTERS / "28-subjects-and-items.ipynb")["28.5"].starter
     starter = tasks(CHAPTERS / "projects/1-penguins.ipynb")["P1.1"].starter
     assert "datasets.penguins()" in starter and "np.isnan" in starter

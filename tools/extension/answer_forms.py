@@ -9,9 +9,9 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.errors import ExtensionError
 
-from glmlib.exercises.exercise import WRONG, Verdict
-from glmlib.exercises.numbers import MORE_DIGITS, TOO_ROUND, Number, Target
-from glmlib.exercises.words import FEWEST_WORDS, Choice, Open
+from glmlib.exercises.checker.exercise import WRONG, Verdict
+from glmlib.exercises.checker.numbers import MORE_DIGITS, TOO_ROUND, Number, Target
+from glmlib.exercises.checker.words import FEWEST_WORDS, Choice, Open
 from tools.extension.cells import data_node, depend_on_glmlib, exercises_of, tagged
 from tools.extension.needs import Task, tasks
 from tools.pages import solutions_of

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from glmlib import datasets
 from glmlib.exercises import EXERCISES
-from glmlib.exercises.functions import Function
+from glmlib.exercises.checker.functions import Function
 from tools import fetch_python
 from tools.extension.cells import exercises_of, write_script
 from tools.extension.in_browser.runner import trials_as_json
@@ -32,10 +32,11 @@ def write_archive(path: Path, exercise_ids: list[str]) -> None:
         archive.write(IN_BROWSER / "datasets.py", "glmlib/datasets.py")
         archive.write(IN_BROWSER / "integers.py", "tools/extension/in_browser/integers.py")
         archive.writestr("glmlib/tables.json", json.dumps(all_tables()))
-        for package in ("glmlib", "glmlib/exercises"):
+        for package in ("glmlib", "glmlib/exercises", "glmlib/exercises/checker"):
             archive.writestr(f"{package}/__init__.py", "")
         for name in TUTOR:
-            archive.write(ROOT / f"glmlib/exercises/{name}.py", f"glmlib/exercises/{name}.py")
+            inner = f"glmlib/exercises/checker/{name}.py"
+            archive.write(ROOT / inner, inner)
         for key in (EXERCISES[exercise_id] for exercise_id in exercise_ids):
             assert isinstance(key.answer, Function)
             archive.writestr(

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from tempfile import mkdtemp
 
-from glmlib.exercises.record import STORE
+from glmlib.exercises.checker.record import STORE
 
 VERSION = 1
 # The first release kept no record of its copies, so their fingerprints are stored here.

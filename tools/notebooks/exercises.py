@@ -12,8 +12,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from glmlib.exercises import of_chapter
-from glmlib.exercises.exercise import Exercise
-from glmlib.exercises.words import Choice, Open
+from glmlib.exercises.checker.exercise import Exercise
+from glmlib.exercises.checker.words import Choice, Open
 from tools.notebooks.twins import read_source
 from tools.pages import label, solutions_of, tags
 

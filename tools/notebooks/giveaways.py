@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from nbformat import NotebookNode
 
-from glmlib.exercises.exercise import Exercise
-from glmlib.exercises.numbers import Number
+from glmlib.exercises.checker.exercise import Exercise
+from glmlib.exercises.checker.numbers import Number
 from tools.notebooks.exercises import before_exercises
 from tools.notebooks.numbers import numbers_in, plain, printed, words
 

@@ -16,8 +16,8 @@ from decimal import Decimal
 
 from nbformat import NotebookNode
 
-from glmlib.exercises.exercise import Exercise
-from glmlib.exercises.words import Choice
+from glmlib.exercises.checker.exercise import Exercise
+from glmlib.exercises.checker.words import Choice
 from tools.notebooks.exercises import before_exercises, sections
 from tools.notebooks.numbers import Written, numbers_in, plain, printed, words
 from tools.pages import tags

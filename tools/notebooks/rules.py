@@ -12,8 +12,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from glmlib.exercises import of_chapter
-from glmlib.exercises.exercise import Exercise
-from glmlib.exercises.words import Open
+from glmlib.exercises.checker.exercise import Exercise
+from glmlib.exercises.checker.words import Open
 from tools.notebooks import exercises, giveaways, prose, questions, sampled
 from tools.notebooks.numbers import printed
 from tools.notebooks.twins import code_cells, read_notebook, read_source, written

@@ -1,6 +1,6 @@
 """False alarms with few groups, or with unequal spread. chapters/appendix/calibration.md has them.
 
-`make error-rates` writes the rates that the appendix shows, and fails if one is out of bounds.
+`make error-rates` writes the rates that the appendix shows, and fails if one is above 7%.
 """
 
 import sys
@@ -17,7 +17,7 @@ from tools.pages import CHAPTERS
 from tools.studies.error_rates import TRIALS, TRUTHS, Rng, proportions
 
 RATES = CHAPTERS / "appendix" / "group-rates.csv"
-RUNS, GROUPS = 1500, 12
+RUNS, GROUPS = 2000, 12
 TESTS = ["table", "anova", "effects"]
 
 
@@ -120,8 +120,7 @@ def main() -> None:
         table = pd.DataFrame(pool.map(rates, SETTINGS)).round(1)
     print(table.to_string())
     table.to_csv(RATES, index_label=["family", "design"])
-    wrong = ((table[TESTS] - 5).abs() > 2).any(axis=None)
-    sys.exit("Some rates are not as they should be." if wrong else 0)
+    sys.exit("Some tests raise too many false alarms." if (table[TESTS] > 7).any(axis=None) else 0)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// Reads numbers as people type them, and judges them as glmlib/exercises/numbers.py does.
+// Reads numbers as people type them, and judges them as glmlib/exercises/checker/numbers.py does.
 window.bookNumbers = (() => {
   "use strict";
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from numpy.random import default_rng
 
-from glmlib.exercises.exercise import UNTOUCHED, Verdict, is_blank
+from glmlib.exercises.checker.exercise import UNTOUCHED, Verdict, is_blank
 from glmlib.exercises.problems.blocks import as_html, typeset
 from glmlib.exercises.problems.kinds import Kind, all_kinds, kinds_of
 from glmlib.exercises.problems.problem import (

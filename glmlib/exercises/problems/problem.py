@@ -7,11 +7,11 @@ from itertools import combinations
 
 from numpy.random import Generator
 
-from glmlib.exercises.exercise import WRONG, Verdict
-from glmlib.exercises.numbers import Number
+from glmlib.exercises.checker.exercise import WRONG, Verdict
+from glmlib.exercises.checker.numbers import Number
+from glmlib.exercises.checker.words import Choice
 from glmlib.exercises.problems.blocks import Block, as_html, as_text, inline_html, typeset
 from glmlib.exercises.problems.chance import pick
-from glmlib.exercises.words import Choice
 
 LETTERS = "abcdefgh"
 NOT_YET = Verdict("wrong", "not yet. Go through your steps again.")  # a problem has no hints

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from glmlib.exercises.arrays import as_numbers
-from glmlib.exercises.exercise import Verdict, unreadable
-from glmlib.exercises.functions import Trials
+from glmlib.exercises.checker.arrays import as_numbers
+from glmlib.exercises.checker.exercise import Verdict, unreadable
+from glmlib.exercises.checker.functions import Trials
 from tools.extension.in_browser.integers import LEARNERS_BUILTINS, widened
 
 CELL = "your code"
