@@ -20,6 +20,12 @@ def paired_row() -> Any:
     return GLM("gain ~ 1", {"gain": wide[2] - wide[1]}).least_squares().table.iloc[0]
 
 
+def too_narrow() -> Any:
+    """The paired interval, from a standard deviation that divides by n."""
+    row, n = paired_row(), 10
+    return stats.t.interval(0.95, n - 1, row["estimate"], row["se"] * np.sqrt((n - 1) / n))
+
+
 def unpaired_row() -> Any:
     return GLM("extra_sleep ~ drug", datasets.sleep_drugs()).least_squares().table.iloc[1]
 
@@ -119,6 +125,7 @@ EXERCISES = [
                 "With ten patients, the normal's multiplier is too small. Use the t's.": lambda: (
                     stats.norm.interval(0.95, *paired_row()[["estimate", "se"]])
                 ),
+                "Your standard deviation divides by n. NumPy needs `ddof=1`.": too_narrow,
             },
             within=0.01,
             names=["low lower", "high upper"],
