@@ -23,7 +23,7 @@ def check_cases(peak: Peak) -> tuple[Findings, np.ndarray]:
     findings = {"outliers": _outliers(peak, outliers)}
     named = outliers[:MOST_NAMED]
 
-    if peak.k:
+    if peak.k and not peak.spec.design.groupings:  # there, it is groups that steer the fit
         findings["influence"], case = _influence(peak, p)
         if findings["influence"].suspect:
             named = np.union1d(named, [case])
@@ -51,7 +51,7 @@ def surprise(peak: Peak) -> np.ndarray:
     # A whole number has a range of residuals. We take the one nearest to 0.
     lowest = normal_scores(spec, peak.eta, peak.params, position=0)
     highest = normal_scores(spec, peak.eta, peak.params, position=1)
-    nearest = np.clip(0, lowest, highest)
+    nearest = np.clip(0, lowest, highest) / np.sqrt(1 - peak.shrinkage)
     z = np.abs(nearest) / np.sqrt(1 - peak.leverage)  # a case draws the fit towards itself
     if not spec.family.continuous:
         return 2 * stats.norm.sf(z)

@@ -41,7 +41,8 @@ def _dispersion(peak: Peak, seed: int) -> tuple[Finding, float]:
 
     # Fitting shrinks only the part of a residual that comes from the data. And z squared has a
     # variance of 2, less the part that we have averaged away.
-    left = n - peak.k * (1 - z.var(axis=0, ddof=1).mean())
+    used = peak.k + peak.shrinkage.sum()
+    left = n - used * (1 - z.var(axis=0, ddof=1).mean())
     variance = np.mean(z**2, axis=0).sum() / left
     df = 2 * left / max(2 - np.var(z**2, axis=0).mean(), 0.2)
     sd = float(np.sqrt(variance))
@@ -62,13 +63,13 @@ def _zeros(peak: Peak) -> tuple[Finding, float]:
     def chances(eta: np.ndarray, params: Params) -> np.ndarray:
         return np.exp(spec.family.loglik(0 * spec.y, eta, params, spec.rows))
 
-    p = chances(peak.eta, peak.params)
+    p = peak.expected(chances)
     observed, expected = np.sum(spec.y == 0), p.sum()
     variance = np.sum(p * (1 - p)) + 1e-12
     skew = np.sum(p * (1 - p) * (1 - 2 * p)) / variance**1.5
 
     # The fit has moved towards the zeros, so the two numbers differ less than that variance says.
-    followed = np.sum(peak.slopes(chances).sum(axis=1) ** 2)
+    followed = peak.followed(chances)
     chance = stats.pearson3(skew, expected, np.sqrt(max(variance - followed, variance / 10)))
 
     counted = f"{observed} zero" + ("" if observed == 1 else "s")

@@ -10,6 +10,11 @@ INTERACTIONS = 0.01
 LINK = 0.005
 SAME_SLOPES = 0.01
 
+# With groups, these three take the place of the link and of influence.
+RANDOM_SLOPES = 0.01
+WITHIN_AND_BETWEEN = 0.01
+ODD_GROUP = 0.005
+
 OVERDISPERSION = 0.012
 UNDERDISPERSION = 0.003
 MANY_ZEROS = 0.02

@@ -24,6 +24,15 @@ class Peak:
         self.eta, self.params = self._at(self.summit.point)
         self.n, self.k = spec.n, self.likelihood.n_coefficients
 
+    @property
+    def is_fitted(self) -> bool:
+        """Are eta and the parameters the best ones for all that the model has?"""
+        return self.summit.arrived
+
+    def of(self, spec: Spec) -> "Peak | None":
+        """The peak of a related model, if it has one."""
+        return Peak(spec)
+
     @cached_property
     def predictors(self) -> dict[str, np.ndarray]:
         """Each predictor by itself: one centred column for a number, or indicators for levels."""
@@ -36,11 +45,15 @@ class Peak:
             coded[name] = columns - columns.mean(axis=0)
         return coded
 
+    @property
+    def own_columns(self) -> np.ndarray:
+        """The standardized predictors, with a constant where thresholds stand for one."""
+        X = self.spec.standard_rows.X
+        return np.column_stack([np.ones(self.n), X]) if self.spec.has_thresholds else X
+
     def new_part(self, columns: np.ndarray) -> np.ndarray:
         """What these columns can make and the model's own cannot, as uncorrelated columns."""
-        own = self.spec.standard_rows.X
-        if self.spec.has_thresholds:
-            own = np.column_stack([np.ones(self.n), own])
+        own = self.own_columns
         columns = columns / (np.linalg.norm(columns, axis=0) + 1e-300)
         left_over = columns - own @ (own.T @ columns) / self.n  # `own` is standardized
         directions, sizes, _ = np.linalg.svd(left_over, full_matrices=False)
@@ -48,15 +61,18 @@ class Peak:
 
     def with_columns(self, columns: np.ndarray) -> "Peak":
         """The model refitted with more columns, which come from `new_part`."""
-        spec = self.spec
-        names = [f"column {len(spec.terms) + j}" for j in range(columns.shape[1])]
-        larger = spec.with_columns(np.hstack([spec.rows.X, columns]), [*spec.terms, *names])
+        spec, larger = self.spec, self._larger(columns)
 
         # Start where this model ended. A parameter at its limit gets its usual first guess.
         beta, params = self.likelihood.split(self.summit.point)
         beta = larger.standard_rows.X.T @ (spec.standard_rows.X @ beta) / self.n
         free = {parameter.name: params[parameter.name] for parameter in self.likelihood.free}
         return Peak(larger, [(beta, free)])
+
+    def _larger(self, columns: np.ndarray) -> Spec:
+        spec = self.spec
+        names = [f"column {len(spec.terms) + j}" for j in range(columns.shape[1])]
+        return spec.with_columns(np.hstack([spec.rows.X, columns]), [*spec.terms, *names])
 
     def without(self, cases: np.ndarray) -> "Peak | None":
         """The model refitted without some cases, unless it cannot be fitted without them."""
@@ -72,19 +88,25 @@ class Peak:
                 spec.family.read_outcome(pd.Series(fewer.y), fewer.standard_rows)
             except GLMError:  # the other cases are fitted perfectly
                 return None
-        return Peak(fewer)
+        return self.of(fewer)
 
     def loglik(self, eta: np.ndarray, params: Params) -> np.ndarray:
         """Each case's log-likelihood."""
         return self.spec.family.loglik(self.spec.y, eta, params, self.spec.rows)
 
-    def slopes(self, quantity: Callable[..., np.ndarray]) -> np.ndarray:
-        """How `quantity(eta, params)` moves as the estimates err by one standard error.
+    def expected(self, quantity: Callable[..., np.ndarray]) -> np.ndarray:
+        """Each case's `quantity(eta, params)`, averaged over what its groups' effects may be."""
+        return quantity(self.eta, self.params)
 
-        There is one row for each of the independent ways in which they can err.
-        """
+    def followed(self, quantity: Callable[..., np.ndarray]) -> float:
+        """The variance that the estimates' errors give to the quantity's sum over the cases."""
         up, down = self._nudged(quantity, len(self.summit.point))
-        return (up - down) / (2 * NUDGE)
+        return float(np.sum(((up - down).sum(axis=1) / (2 * NUDGE)) ** 2))
+
+    @cached_property
+    def shrinkage(self) -> np.ndarray:
+        """The part of each residual's variance that is lost, as random effects follow the case."""
+        return np.zeros(self.n)
 
     @cached_property
     def pulls(self) -> np.ndarray:
@@ -140,5 +162,4 @@ class Peak:
         return np.reshape(up, shape), np.reshape(down, shape)
 
     def _at(self, point: np.ndarray) -> tuple[np.ndarray, Params]:
-        beta, params = self.likelihood.split(point)
-        return self.spec.family.linear_predictor(self.spec.standard_rows, beta), params
+        return self.spec.equations.at(self.spec.standard_rows, *self.likelihood.split(point))

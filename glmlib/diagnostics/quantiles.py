@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from glmlib.diagnostics.grouped import GroupedPeak
 from glmlib.parameters import Params
 from glmlib.results import read_result
 from glmlib.spec import Spec
@@ -16,6 +17,8 @@ SMALLEST_TAIL = 1e-300  # about the least that a float holds. Its residual is 37
 def residuals(spec: Spec, result: Any, seed: Any = None) -> pd.Series:
     """One randomized quantile residual for each case. Under a right model they are N(0, 1).
 
+    With groups, a case is measured from its own group's prediction.
+
     >>> from glmlib import GLM, datasets
     >>> model = GLM("breaks ~ tension", datasets.warpbreaks(), "poisson")
     >>> print(f"{residuals(model.spec, model.max_likelihood(), seed=1).std():.0f}")
@@ -23,9 +26,17 @@ def residuals(spec: Spec, result: Any, seed: Any = None) -> pd.Series:
     """
     beta, params = read_result(spec, result).centre()
     cases = spec.by_case()
-    eta, params = cases.equations.at(cases.rows, beta, params)
-    position = random_positions(seed, cases.n)
-    return pd.Series(normal_scores(cases, eta, params, position), cases.index, name="residual")
+    eta, by_row = cases.equations.at(cases.rows, beta, params)
+    position, stretch = random_positions(seed, (2, cases.n)), np.ones(cases.n)
+    if cases.design.groupings and not cases.is_nominal:
+        # A group's random effects have followed its cases, which leaves their residuals too small.
+        peak = GroupedPeak(cases, (beta, params))
+        if cases.family.continuous:
+            stretch /= np.sqrt(1 - peak.shrinkage)
+        else:  # these are partly random anyway, and stretching would bend their distribution
+            eta = peak.possible_eta(special.ndtri(position[1]))
+    z = stretch * normal_scores(cases, eta, by_row, position[0])
+    return pd.Series(z, cases.index, name="residual")
 
 
 def random_positions(seed: Any, size: Any) -> np.ndarray:

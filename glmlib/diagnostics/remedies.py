@@ -4,8 +4,10 @@ import re
 
 import numpy as np
 
+from glmlib.design.formula import Side
 from glmlib.errors import GLMError
 from glmlib.families import Family, family_called
+from glmlib.frequentist import engine
 from glmlib.frequentist.maximum import highest_loglik
 from glmlib.parameters import POSITIVE
 from glmlib.spec import Spec, describe
@@ -15,13 +17,18 @@ LAST_RESORT = "Look for a missed predictor, or use sandwich standard errors."
 CLEARLY_BETTER = 2  # points of AIC
 
 
-def remedy(spec: Spec, fault: str, otherwise: str, or_else: str = "") -> str:
+def remedy(
+    spec: Spec, fault: str, otherwise: str, or_else: str = "", to_beat: Spec | None = None
+) -> str:
     """The advice to try those of the family's remedies for this fault that fit better."""
     rivals = [family_called(name) for name in spec.family.remedies.get(fault, [])]
     if is_logarithm(spec.outcome_name):
         rivals = [rival for rival in rivals if not _takes_a_logarithm(rival)]
-    better = _better(spec, rivals)
+    better = _better(spec, rivals, to_beat)
     if not better:
+        untried = [rival.name for rival in rivals if _needs_posterior(spec, rival)]
+        if untried and fault != "spread":
+            return f"Compare with family={untried[0]!r}, by posterior()."
         return otherwise
     names = " or ".join(repr(rival.name) for rival in better)
     chose_a_link = spec.family.link_name != next(iter(spec.family.links))
@@ -48,17 +55,39 @@ def is_logarithm(name: str) -> bool:
     return bool(re.search(r"(?<![A-Za-z])([Ll]og|LOG|[Ll]n)(?![a-z])", name))
 
 
+def in_formula(name: str) -> str:
+    """A column's name, as a formula must have it."""
+    return name if name.isidentifier() else f"`{name}`"
+
+
+def terms_of(spec: Spec, side: Side) -> list[str]:
+    """The terms of a bracket or of a parameter's formula, as they were written."""
+    return [spec.design.formula.names.restore(str(term)) for term in side.terms if term.degree]
+
+
+def _needs_posterior(spec: Spec, rival: Family) -> bool:
+    """Does it accept the data, while it or the model's own family has no fit with these groups?"""
+    try:
+        models = [describe(spec.design, family) for family in (spec.family, rival)]
+    except GLMError:
+        return False
+    has_one_effect = spec.rows.Z.shape[1] <= 1
+    return not (has_one_effect or all(engine.can_fit(model) for model in models))
+
+
 def _takes_a_logarithm(family: Family) -> bool:
     return family.continuous and family.link.support is POSITIVE
 
 
-def _better(spec: Spec, rivals: list[Family]) -> list[Family]:
+def _better(spec: Spec, rivals: list[Family], to_beat: Spec | None = None) -> list[Family]:
     """Those that lower the AIC, best first. It falls at each step, so no advice leads back."""
     if not rivals:
         return []
-    to_beat = _aic(spec, spec.family) - CLEARLY_BETTER
+    needed = _aic(to_beat or spec, spec.family) - CLEARLY_BETTER
+    if spec.design.groupings and np.isinf(needed):
+        return []  # it has only a posterior
     aic = {rival: _aic(spec, rival) for rival in rivals}
-    return [rival for rival in sorted(aic, key=aic.__getitem__) if aic[rival] < to_beat]
+    return [rival for rival in sorted(aic, key=aic.__getitem__) if aic[rival] < needed]
 
 
 def _aic(spec: Spec, family: Family) -> float:

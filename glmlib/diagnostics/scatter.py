@@ -1,15 +1,14 @@
 """The residuals of a measured outcome: their spread, and their shape."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import stats
 
 from glmlib.diagnostics import limits
+from glmlib.diagnostics.formulas import Trend, advice_for, mend
 from glmlib.diagnostics.outcome import other_kinds
 from glmlib.diagnostics.peak import Peak
 from glmlib.diagnostics.quantiles import normal_scores
-from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, remedy
+from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, in_formula, remedy
 from glmlib.diagnostics.report import Finding, Findings
 from glmlib.spec import Spec
 
@@ -17,26 +16,18 @@ FEWEST_LEFT = 5  # cases beyond the number of coefficients
 GOLDEN = (np.sqrt(5) - 1) / 2  # the fractions of its multiples spread evenly from 0 to 1
 
 
-class Trend(NamedTuple):
-    """Where the residuals' size changes most clearly. `p` allows for having looked in several."""
-
-    p: float
-    place: str
-    slope: float
-
-
 def check_scatter(peak: Peak) -> Findings:
     """Either fault can look like the other, so only one is blamed for both."""
     if peak.n - peak.k < FEWEST_LEFT:
         return {}
     z = unrounded_scores(peak)
-    shape = _shape(peak.spec, z[peak.leverage < 0.99])  # a case alone in its group is always fitted
+    shape = _shape(peak, z[peak.leverage < 0.99])  # a case alone in its group is always fitted
     if not peak.spec.design.predictors:
         return {"shape": shape}
 
     # Strong skew makes the test of spread too eager, and an uneven spread makes heavy tails.
     is_skewed = shape.suspect and abs(stats.skew(z)) >= 1
-    spread = _spread(peak, z, limits.SPREAD / 20 if is_skewed else limits.SPREAD)
+    spread = _spread(peak, limits.SPREAD / 20 if is_skewed else limits.SPREAD)
     if spread.suspect and not is_skewed:
         shape = shape.blamed_on("the uneven spread")
     return {"spread": spread, "shape": shape}
@@ -53,29 +44,31 @@ def unrounded_scores(peak: Peak) -> np.ndarray:
     # Random positions would make the verdict depend on the order of the rows.
     position = np.empty(peak.n)
     position[np.lexsort([peak.eta, y])] = np.arange(1, peak.n + 1) * GOLDEN % 1
-    return normal_scores(peak.spec, peak.eta, peak.params, position, rounding[which])
+    z = normal_scores(peak.spec, peak.eta, peak.params, position, rounding[which])
+    return z / np.sqrt(1 - peak.shrinkage)
 
 
-def trend_in_size(peak: Peak, z: np.ndarray) -> Trend:
+def trends_in_size(peak: Peak) -> list[Trend]:
     """Does the residuals' size follow the prediction, or a predictor? Ranks tame any outlier."""
+    z = unrounded_scores(peak)
     sizes = stats.rankdata(np.round(np.abs(z) / np.sqrt(1 - peak.leverage), 6))
     sizes = sizes - sizes.mean()
     places = dict(peak.predictors)
-    if len(places) > 1:
+    if len(places) > 1 or peak.spec.design.groupings:
         places["the prediction"] = peak.eta[:, None] - peak.eta.mean()
 
     trends = []
     for name, columns in places.items():
         slopes, _, df, _ = np.linalg.lstsq(columns, sizes)
         explained = np.sum((columns @ slopes) ** 2) / (np.mean(sizes**2) + 1e-300)
+        explained *= 1 - peak.shrinkage.mean()  # a group's residuals partly mirror each other
         if df:
             trends.append(Trend(stats.chi2.sf(explained, df), name, slopes[0]))
-    clearest = min(trends)
-    return clearest._replace(p=clearest.p * len(trends))
+    return sorted(trend._replace(p=trend.p * len(trends)) for trend in trends)
 
 
-def _spread(peak: Peak, z: np.ndarray, limit: float) -> Finding:
-    spec, (p, name, slope) = peak.spec, trend_in_size(peak, z)
+def _spread(peak: Peak, limit: float) -> Finding:
+    spec, (p, name, slope) = peak.spec, trends_in_size(peak)[0]
     if p >= limit:
         return Finding(False, "No uneven spread shows.")
 
@@ -83,14 +76,29 @@ def _spread(peak: Peak, z: np.ndarray, limit: float) -> Finding:
         finding = f"The residuals' spread differs between the levels of {name}."
     else:
         finding = f"The residuals' spread {'grows' if slope > 0 else 'shrinks'} with {name}."
-    advice = remedy(spec, "spread", "Use sandwich standard errors.", OR_SANDWICH)
-    return _alarm(spec, finding, advice)
+    return _alarm(spec, finding, _spread_advice(peak, name))
 
 
-def _shape(spec: Spec, z: np.ndarray) -> Finding:
+def _spread_advice(peak: Peak, place: str) -> str:
+    """A formula that evens the spread out, unless another family does better still."""
+    spec, otherwise = peak.spec, "Use sandwich standard errors."
+    parameter = next(iter(spec.own_parameters), None)  # a family names its spread first
+    mended = mend(peak, parameter, trends_in_size, limits.SPREAD) if parameter else None
+    if mended:
+        return remedy(spec, "spread", mended.advice, to_beat=mended.peak.spec)
+    if parameter and place in peak.predictors and spec.design.groupings:
+        untried = advice_for(spec, parameter, [in_formula(place)])
+        otherwise = f"{untried} With these groups, that may need posterior()."
+    return remedy(spec, "spread", otherwise, OR_SANDWICH)
+
+
+def _shape(peak: Peak, z: np.ndarray) -> Finding:
     """Shapiro and Wilk's test. Its p-value holds up to 5,000 cases, so more are thinned evenly."""
-    step = len(z) // 5000 + 1
+    spec, step = peak.spec, len(z) // 5000 + 1
     thinned = np.sort(z)[step // 2 :: step]
+    if spec.design.groupings:  # as many as the random effects leave free
+        free = max(round(len(thinned) * (1 - peak.shrinkage.mean())), 3)
+        thinned = np.quantile(z, (np.arange(free) + 0.5) / free, method="hazen")
     if np.ptp(thinned) == 0 or stats.shapiro(thinned).pvalue >= limits.SHAPE:
         return Finding(False, "No skew or unusual tails show.")
 

@@ -1,18 +1,21 @@
 """Does the linear predictor miss something? We add it, refit, and see what that gains."""
 
 import ast
+import json
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
 
+from glmlib.design import sums_by_group
 from glmlib.design.matrix import Block
 from glmlib.diagnostics import limits
+from glmlib.diagnostics.grouped import GroupedPeak
 from glmlib.diagnostics.peak import Peak
-from glmlib.diagnostics.remedies import is_logarithm, link_remedy
+from glmlib.diagnostics.remedies import in_formula, is_logarithm, link_remedy
 from glmlib.diagnostics.report import Finding, Findings
-from glmlib.diagnostics.scatter import trend_in_size, unrounded_scores
+from glmlib.diagnostics.scatter import trends_in_size
 from glmlib.spec import Spec
 
 MOST_PAIRED = 10  # predictors, which make 45 pairs
@@ -35,6 +38,7 @@ def check_terms(peak: Peak) -> tuple[Findings, Peak]:
     """
     curves = _shared(peak, _curves(peak))
     interactions = _shared(peak, _interactions(peak))
+    group_means = _shared(peak, _group_means(peak))
     link = _shared(peak, _link(peak))
 
     findings = {curve.check: Finding(False, "No missed curve shows.") for curve in curves}
@@ -42,10 +46,12 @@ def check_terms(peak: Peak) -> tuple[Findings, Peak]:
         too_many = len(peak.spec.design.predictors) > MOST_PAIRED
         among = f" among the first {MOST_PAIRED} predictors" if too_many else ""
         findings["interactions"] = Finding(False, f"No missed interaction shows{among}.")
+    if group_means:
+        findings["within and between"] = Finding(False, "One effect serves for both.")
     if link:
         findings["link"] = Finding(False, "No bend shows along the prediction.")
 
-    for waiting in (curves + interactions, link):
+    for waiting in (curves + interactions + group_means, link):
         while waiting:
             p = np.array([p_of_adding(peak, each.columns) for each in waiting])
             ratios = p / [each.limit for each in waiting]
@@ -70,6 +76,8 @@ def p_of_adding(peak: Peak, columns: np.ndarray) -> float:
     columns = peak.new_part(columns)
     if not _has_room(peak, columns):
         return 1.0
+    if isinstance(peak, GroupedPeak):
+        return peak.p_of_adding(columns)
     larger = peak.with_columns(columns)
     if peak.spec.family.continuous and not larger.summit.arrived:
         return 1.0  # a density can climb without end on a few cases
@@ -91,14 +99,19 @@ def p_of_adding(peak: Peak, columns: np.ndarray) -> float:
 
 
 def _has_even_normal_noise(peak: Peak) -> bool:
-    if not peak.spec.family.normal_errors:
-        return False
-    return trend_in_size(peak, unrounded_scores(peak)).p > limits.HINT
+    return peak.spec.is_least_squares and trends_in_size(peak)[0].p > limits.HINT
+
+
+def _of_the_mean(peak: Peak) -> dict[str, np.ndarray]:
+    """The predictors, without those that stand only in a bracket or in a parameter's formula."""
+    formula = peak.spec.design.formula
+    used = formula.columns_in(*formula.mean.factors)
+    return {name: x for name, x in peak.predictors.items() if name in used}
 
 
 def _curves(peak: Peak) -> list[Addition]:
     spec, additions = peak.spec, []
-    for name, x in peak.predictors.items():
+    for name, x in _of_the_mean(peak).items():
         if spec.design.levels_of(name) is None and len(np.unique(x)) > 2:
             finding = f"The data bend away from the model along {name}."
             alarm = Finding(True, finding, _curve_advice(spec, name))
@@ -109,8 +122,8 @@ def _curves(peak: Peak) -> list[Addition]:
 def _curve_advice(spec: Spec, name: str) -> str:
     """Only curves that the predictor allows, and that go beyond what the formula has."""
     x = spec.table[name]
-    written = name if name.isidentifier() else f"`{name}`"
-    own = [block for block in spec.design.blocks if _predictors_in(spec, block) == {name}]
+    written = in_formula(name)
+    own = [block for block in spec.design.blocks if predictors_in(spec, block) == {name}]
     columns = sum(len(block.columns) for block in own)
     is_plain = all(block.name in (name, written) for block in own)
 
@@ -126,7 +139,7 @@ def _curve_advice(spec: Spec, name: str) -> str:
     return f"Try a square, or {spline}."
 
 
-def _predictors_in(spec: Spec, block: Block) -> set[str]:
+def predictors_in(spec: Spec, block: Block) -> set[str]:
     """The predictors from which a term of the formula is made."""
     formula = spec.design.formula
     names = set()
@@ -146,8 +159,8 @@ def _spline(x: np.ndarray) -> np.ndarray:
 
 
 def _interactions(peak: Peak) -> list[Addition]:
-    spec, coded, additions = peak.spec, peak.predictors, []
-    terms = [_predictors_in(spec, block) for block in spec.design.blocks]
+    spec, coded, additions = peak.spec, _of_the_mean(peak), []
+    terms = [predictors_in(spec, block) for block in spec.design.blocks]
     for a, b in combinations(list(coded)[:MOST_PAIRED], 2):
         if any({a, b} <= term for term in terms):
             continue  # the formula has their interaction, perhaps of a log or a spline
@@ -163,10 +176,44 @@ def _interactions(peak: Peak) -> list[Addition]:
     return additions
 
 
+def varies_within(x: np.ndarray, codes: np.ndarray) -> bool:
+    """Does this centred predictor take several values in some group?"""
+    return bool(np.abs(x - _means_by(x, codes)).max() > 1e-9 * np.abs(x).max())
+
+
+def _means_by(x: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    return (sums_by_group(codes, 1 / np.bincount(codes)[codes]) @ x)[codes]
+
+
+def _group_means(peak: Peak) -> list[Addition]:
+    """A group's mean of x has an effect of its own if that of x differs within and between."""
+    spec, additions = peak.spec, []
+    for grouping in {grouping.name: grouping for grouping in spec.design.groupings}.values():
+        codes = grouping.codes[spec.positions]
+        for name, x in _of_the_mean(peak).items():
+            means = _means_by(x, codes)
+            if varies_within(x, codes) and means.std() > 1e-6 * x.std():
+                finding = f"The effect of {name} differs within and between the groups of "
+                advice = _group_mean_advice(spec, name, grouping.columns)
+                alarm = Finding(True, f"{finding}{grouping.name}.", advice)
+                limit = limits.WITHIN_AND_BETWEEN
+                additions.append(Addition("within and between", means, limit, alarm))
+    return additions
+
+
+def _group_mean_advice(spec: Spec, name: str, keys: list[str]) -> str:
+    levels = spec.design.levels_of(name)
+    mean = '"mean"' if levels is None else f"lambda x: x.eq({levels[1]!r}).mean()"
+    by = json.dumps(keys if len(keys) > 1 else keys[0], ensure_ascii=False)
+    line = f'data["{name}_mean"] = data.groupby({by})["{name}"].transform({mean})'
+    for_levels = ", and likewise for each later level" if levels and len(levels) > 2 else ""
+    return f"Add each group's mean as a further predictor{for_levels}: {line}"
+
+
 def _link(peak: Peak) -> list[Addition]:
     """Pregibon's test: under the right link, the square of eta has nothing to add."""
     spec = peak.spec
-    if spec.is_nominal or len(spec.design.predictors) < 2:
+    if spec.is_nominal or spec.design.groupings or len(_of_the_mean(peak)) < 2:
         return []  # with one predictor, a wrong link is a curve in it
     eta = peak.eta - spec.rows.offset
     alarm = Finding(True, "The data bend away from the model along the prediction.")

@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy import stats
 
+from glmlib.diagnostics.grouped import GroupedPeak
+from glmlib.diagnostics.groups import scores_of
 from glmlib.diagnostics.quantiles import residuals
 from glmlib.plots.style import DATA, GUIDE, LIKELIHOOD, POSTERIOR
 from glmlib.results import read_result
@@ -20,6 +22,7 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
 
     Under a right model the dots follow the diagonal in the first panel. In the others, the solid
     guide (their local mean) stays near 0, and the dashed ones (one SD to each side) near -1 and 1.
+    Each grouping gets a last panel, with a dot for each group: these too follow the diagonal.
     It makes a figure of its own, and returns the panels.
 
     >>> from glmlib import GLM, datasets
@@ -33,11 +36,15 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
     source = read_result(model.spec, result)
     color = POSTERIOR if source.method == "posterior" else LIKELIHOOD
     predictors, table = spec.design.predictors, spec.table
-    axes = _panels(2 + len(predictors))
+    groupings = [] if spec.is_nominal else spec.design.groupings
+    axes = _panels(2 + len(predictors) + len(groupings))
     _quantile_plot(axes[0], z)
 
     beta, params = source.centre()
-    mu = spec.equations.mean(spec.rows, beta, params)
+    # A group's own prediction rises with its residuals even in a right model, so we leave it out.
+    of_groups = [term.u for term in spec.equations.random]
+    of_population = {name: value for name, value in params.items() if name not in of_groups}
+    mu = spec.equations.mean(spec.rows, beta, of_population)
     label = f"Predicted {spec.outcome_name}"
     if mu.ndim == 2:
         mu, label = mu @ np.arange(1, mu.shape[1] + 1), "Predicted mean level"
@@ -46,15 +53,20 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
     _against_numbers(axes[1], mu, z, color)
     axes[1].set_xlabel(label)
 
-    for ax, name in zip(axes[2:], predictors, strict=True):
+    for ax, name in zip(axes[2:], predictors, strict=False):
         levels = spec.design.levels_of(name)
         if levels is None:
             _against_numbers(ax, table[name].to_numpy(dtype=float), z, color)
         else:
             _against_levels(ax, table[name].to_numpy(), levels, z, color)
         ax.set_xlabel(name)
-    for ax in axes[1:]:
+    for ax in axes[1 : 2 + len(predictors)]:
         ax.axhline(0, color=GUIDE, linewidth=1)
+
+    for number, grouping in enumerate(groupings):
+        ax = axes[2 + len(predictors) + number]
+        _quantile_plot(ax, scores_of(GroupedPeak(spec, (beta, params)), number)[0].z)
+        ax.set_xlabel(f"Normal quantile, by {grouping.name}")
     return axes
 
 

@@ -1,0 +1,162 @@
+"""Do the groups differ as the brackets say? A slope may be missing, or one group may be odd."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from glmlib.diagnostics import limits
+from glmlib.diagnostics.grouped import GroupedPeak, GroupScores
+from glmlib.diagnostics.remedies import in_formula, terms_of
+from glmlib.diagnostics.report import Finding, Findings
+from glmlib.diagnostics.terms import predictors_in, varies_within
+from glmlib.spec import Spec
+
+
+class Slope(NamedTuple):
+    """A random slope that a bracket could get. `terms` ends with it, after any that it needs."""
+
+    grouping: str
+    codes: np.ndarray
+    terms: list[str]
+    columns: np.ndarray  # what is new in it, within each group
+    room: int  # how many more random effects the groups' rows allow
+
+
+def check_slopes(peak: GroupedPeak) -> tuple[Findings, GroupedPeak]:
+    """The finding, and the model with the slopes that it missed. The clearest is added first."""
+    waiting, missed = _possible_slopes(peak), []
+    if not waiting:
+        return {}, peak
+    limit = limits.RANDOM_SLOPES / len(waiting)
+    while waiting:
+        tests = [_test_slope(peak, slope) for slope in waiting]
+        clearest = tests.index(min(tests))
+        (p, sd), slope = tests[clearest], waiting.pop(clearest)
+        if p >= limit:
+            break
+        missed.append(slope)
+        added = [(slope.codes, sd * column) for column in slope.columns.T]
+        peak = peak.with_only((*peak.added, *added))
+        used = sum(one.columns.shape[1] for one in missed if one.grouping == slope.grouping)
+        waiting = [one for one in waiting if one.grouping != slope.grouping or one.room >= used]
+    if not missed:
+        return {"random slopes": Finding(False, "No missed random slope shows.")}, peak
+
+    findings, advice = [], []
+    for name in dict.fromkeys(slope.grouping for slope in missed):
+        own = [slope for slope in missed if slope.grouping == name]
+        effects = " and of ".join(slope.terms[-1] for slope in own)
+        findings.append(f"The groups of {name} differ in the effect of {effects}.")
+        advice.append(f"Write the bracket of {name} as {_bracket(peak.spec, name, own)}.")
+    return {"random slopes": Finding(True, " ".join(findings), " ".join(advice))}, peak
+
+
+def check_odd_groups(peak: GroupedPeak) -> Findings:
+    """As for an outlier, each group is judged by the spread of the others."""
+    spec, tests = peak.spec, []
+    for number, grouping in enumerate(spec.design.groupings):
+        for term, (z, _, df) in zip(grouping.terms, scores_of(peak, number), strict=True):
+            oddest = int(np.argmax(np.abs(z).round(6)))
+            squared = z[oddest] ** 2 / max(1, np.mean(z**2))
+            if df >= 3:
+                t = np.sqrt(squared * (df - 1) / max(df - squared, 0.01 * df))
+                p = 2 * stats.t.sf(t, df - 1) * len(z)
+                respect = "level" if term == "Intercept" else f"effect of {term}"
+                tests.append((p, f"Group {grouping.labels[oddest]} of {grouping.name}", respect))
+    if not tests:
+        return {}
+    p, group, respect = min(tests)
+    if p * len(tests) >= limits.ODD_GROUP:
+        return {"odd group": Finding(False, "No group lies further out than chance allows.")}
+    finding = f"{group} lies further out than chance allows, in its {respect}."
+    advice = "Look for a mistake in its rows. If there is none, report the fit with and without it."
+    return {"odd group": Finding(True, finding, advice)}
+
+
+def scores_of(peak: GroupedPeak, number: int) -> list[GroupScores]:
+    """The groups' residuals in one bracket: for their level at the centre, and for each slope."""
+    spec, term = peak.spec, peak.spec.equations.random[number]
+    Z = spec.rows.Z[:, term.start : term.stop] @ spec.design.groupings[number].standard
+    return [peak.group_scores(spec.rows.groups[:, number], column) for column in Z.T]
+
+
+def _test_slope(peak: GroupedPeak, slope: Slope) -> tuple[float, float]:
+    """Do the groups pull for slopes of their own harder than by chance? p, and the slopes' SD."""
+    pulls = mean = variance = 0.0
+    for column in slope.columns.T:
+        z, information, df = peak.group_scores(slope.codes, column)
+        pulls += information @ z**2
+        mean += information.sum()
+        variance += 2 * information @ information * np.count_nonzero(information) / max(df, 1)
+    if pulls <= mean:
+        return 1.0, 0.0
+    ratio, df = pulls / mean / peak.inflation(slope.columns, slope.codes), 2 * mean**2 / variance
+    return float(stats.chi2.sf(ratio * df, df)), float(np.sqrt(2 * (pulls - mean) / variance))
+
+
+def _possible_slopes(peak: GroupedPeak) -> list[Slope]:
+    """For each grouping, each fixed term whose predictors all vary within its groups."""
+    spec, design, slopes = peak.spec, peak.spec.design, []
+    X = design.rows.X[spec.positions]
+    for name, grouping in {grouping.name: grouping for grouping in design.groupings}.items():
+        codes, Z = grouping.codes[spec.positions], np.zeros((peak.n, 0))
+        for term, other in zip(spec.equations.random, design.groupings, strict=True):
+            if other.name == name:
+                Z = np.hstack([Z, spec.rows.Z[:, term.start : term.stop]])
+        varying = {key for key, x in peak.predictors.items() if varies_within(x, codes)}
+
+        for block in design.blocks:
+            used = predictors_in(spec, block)
+            if not used or not used <= varying:
+                continue
+            lower = [one for one in design.blocks if set() < set(one.factors) < set(block.factors)]
+            before = np.hstack([Z, *(X[:, one.columns] for one in lower)])
+            choices = {block.name: X[:, block.columns]}
+            first = min(used)
+            if len(used) == 1 and len(block.columns) > 1 and design.levels_of(first) is None:
+                # Under a spline, a line for each group comes before a whole curve for each.
+                choices = {in_formula(first): spec.table[[first]].to_numpy(dtype=float)} | choices
+            for term_name, columns in choices.items():
+                new = _new_within(columns, before, codes, peak.information)
+                room = grouping.sizes.max() - 1 - np.linalg.matrix_rank(np.hstack([before, new]))
+                if new.size and room >= 0:
+                    terms = [*(one.name for one in lower), term_name]
+                    slopes.append(Slope(name, codes, terms, new, room))
+                    break
+    return slopes
+
+
+def _new_within(
+    columns: np.ndarray, before: np.ndarray, codes: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """What is left of each column, once each group has fitted the earlier ones to it."""
+    done: list[np.ndarray] = []
+    new = []
+    for j, column in enumerate(np.hstack([before, columns]).T):
+        left = column
+        for other in done:
+            slopes = np.bincount(codes, weights * other * left)
+            slopes /= np.bincount(codes, weights * other**2) + 1e-300
+            left = left - slopes[codes] * other
+        left = np.where(np.abs(left) > 1e-10 * np.abs(column).max(), left, 0)  # not by rounding
+        if left.any():
+            done.append(left / np.sqrt(np.mean(left**2)))
+            new += [done[-1]] * (j >= before.shape[1])
+    return np.reshape(new, (len(new), len(codes))).T
+
+
+def _bracket(spec: Spec, name: str, missed: list[Slope]) -> str:
+    """The grouping's bracket, with these slopes added."""
+    formula = spec.design.formula
+    bars = [bar for bar in formula.bars if ":".join(bar.columns) == name]
+    terms = [term for bar in bars for term in terms_of(spec, bar.side)]
+    terms += [term for slope in missed for term in slope.terms]
+    for block in spec.design.blocks:
+        used = predictors_in(spec, block)
+        if block.name in terms and len(used) == 1 and len(block.columns) > 1:
+            line = in_formula(min(used))  # a spline includes it
+            terms = [term for term in terms if term != line or term == block.name]
+    if not any(bar.side.has_intercept for bar in bars):
+        terms.insert(0, "0")
+    return f"({' + '.join(dict.fromkeys(terms))} | {':'.join(map(in_formula, bars[0].columns))})"
