@@ -62,7 +62,8 @@ def check_odd_groups(peak: GroupedPeak) -> Findings:
             if df >= 3:
                 t = np.sqrt(squared * (df - 1) / max(df - squared, 0.01 * df))
                 p = 2 * stats.t.sf(t, df - 1) * len(z)
-                respect = "level" if term == "Intercept" else f"effect of {term}"
+                is_level = grouping.has_constant and term == grouping.terms[0]
+                respect = "level" if is_level else f"effect of {term}"
                 tests.append((p, f"Group {grouping.labels[oddest]} of {grouping.name}", respect))
     if not tests:
         return {}
@@ -77,7 +78,7 @@ def check_odd_groups(peak: GroupedPeak) -> Findings:
 def scores_of(peak: GroupedPeak, number: int) -> list[GroupScores]:
     """The groups' residuals in one bracket: for their level at the centre, and for each slope."""
     spec, term = peak.spec, peak.spec.equations.random[number]
-    Z = spec.rows.Z[:, term.start : term.stop] @ spec.design.groupings[number].standard
+    Z = spec.rows.Z[:, term.start : term.stop]
     return [peak.group_scores(spec.rows.groups[:, number], column) for column in Z.T]
 
 
@@ -110,6 +111,8 @@ def _possible_slopes(peak: GroupedPeak) -> list[Slope]:
             used = predictors_in(spec, block)
             if not used or not used <= varying:
                 continue
+            if len(used) > 1 and design.empty_cells:
+                continue  # a bracket cannot have an empty cell
             lower = [one for one in design.blocks if set() < set(one.factors) < set(block.factors)]
             before = np.hstack([Z, *(X[:, one.columns] for one in lower)])
             choices = {block.name: X[:, block.columns]}
