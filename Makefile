@@ -35,6 +35,7 @@ sync: $(READY)  ## re-execute a page: make sync PAGE=02
 
 bench: $(READY)  ## glmlib's speed beside Bambi's
 	$(BIN)/python -m tools.studies.bench
+	$(BIN)/python -m tools.studies.bench_groups
 
 calibrate: $(READY)  ## simulation-based calibration of every family
 	$(BIN)/python -m tools.studies.calibrate

@@ -8,10 +8,11 @@ import pandas as pd
 from glmlib.bayes.pointwise import leave_one_out, weights_of
 from glmlib.errors import GLMError, listed, warn
 from glmlib.frequentist.fit import Fit
+from glmlib.results import Fitted
 from glmlib.same_data import require_same_data
 
 
-def compare(*results: Any, **named: Any) -> pd.DataFrame:
+def compare(*results: Fitted | dict[str, Fitted], **named: Fitted) -> pd.DataFrame:
     """Rank fits by AIC, or posteriors by leave-one-out cross-validation (PSIS-LOO). Best first.
 
     Pass the results one by one, with keywords as names, or as one dict. For fits the columns are
@@ -32,7 +33,7 @@ def compare(*results: Any, **named: Any) -> pd.DataFrame:
     """
     if len(results) == 1 and isinstance(results[0], dict):
         named, results = results[0] | named, ()
-    everything = [*results, *named.values()]
+    everything: list[Any] = [*results, *named.values()]
     are_fits = all(isinstance(result, Fit) for result in everything)
     are_posteriors = all("posterior" in getattr(result, "children", ()) for result in everything)
     if not everything or not (are_fits or are_posteriors):

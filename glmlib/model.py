@@ -9,19 +9,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from glmlib import diagnostics, effects
 from glmlib.bayes import predictive, source
 from glmlib.bayes.draws import Tree, prior
 from glmlib.blueprint import Blueprint
 from glmlib.defaults import with_priors
-from glmlib.design import Design
+from glmlib.design import Data, Design
 from glmlib.errors import GLMError, warn
 from glmlib.families import Family, family_called
 from glmlib.frequentist.fit import Fit
 from glmlib.frequentist.maximum import maximize
 from glmlib.frequentist.mixed import SINGULAR
 from glmlib.priors import Prior
+from glmlib.results import Fitted
 from glmlib.spec import describe
 
 
@@ -60,7 +62,7 @@ class GLM:
     def __init__(
         self,
         formula: str | list[str],
-        data: Any,
+        data: Data,
         family: str = "gaussian",
         link: str | None = None,
         priors: dict[str, Prior] | str | None = None,
@@ -84,7 +86,7 @@ class GLM:
         if priors is not None:
             self.blueprint = with_priors(self.spec, priors)  # a slip in them should show at once
 
-    def with_outcome(self, y: Any) -> "GLM":
+    def with_outcome(self, y: ArrayLike) -> "GLM":
         """The same model and predictors, with these values of y: one for each row, or case.
 
         This skips the formula and the table, so it is the quick way to refit simulated data. For
@@ -156,7 +158,7 @@ class GLM:
         """Draw the parameters from their priors alone."""
         return prior(self.blueprint, seed, draws)
 
-    def mu_draws(self, post: Tree, new_data: Any = None) -> np.ndarray:
+    def mu_draws(self, post: Tree, new_data: Data | None = None) -> np.ndarray:
         """mu for each draw (axis 0) and row (axis 1), and level if there are several (axis 2).
 
         `post` comes from `posterior()` or `prior()`. Without new data, the fitted rows are used.
@@ -164,13 +166,13 @@ class GLM:
         return predictive.mu_draws(self.spec, post, new_data)
 
     def posterior_predictive(
-        self, post: Tree, new_data: Any = None, seed: int | None = None
+        self, post: Tree, new_data: Data | None = None, seed: int | None = None
     ) -> np.ndarray:
         """Simulate y for each draw (axis 0) and row or case (axis 1). Levels come as 0, 1, ..."""
         return predictive.y_draws(self.spec, post, new_data, seed)
 
     def prior_predictive(
-        self, new_data: Any = None, seed: int | None = None, *, draws: int = 1000
+        self, new_data: Data | None = None, seed: int | None = None, *, draws: int = 1000
     ) -> np.ndarray:
         """Simulate the data that the model expects before it has seen any."""
         return self.posterior_predictive(self.prior(seed, draws=draws), new_data, seed)
@@ -183,7 +185,7 @@ class GLM:
 
     def means(
         self,
-        result: Any,
+        result: Fitted,
         predictor: str,
         by: str | list[str] | None = None,
         *,
@@ -213,7 +215,7 @@ class GLM:
 
     def effects(
         self,
-        result: Any,
+        result: Fitted,
         predictor: str,
         by: str | list[str] | None = None,
         *,
@@ -242,14 +244,14 @@ class GLM:
             self.spec, result, predictor, by, ratio=ratio, interaction=interaction, **options
         )
 
-    def residuals(self, result: Any, seed: int | None = None) -> pd.Series:
+    def residuals(self, result: Fitted, seed: int | None = None) -> pd.Series:
         """A quantile residual for each case. Under a right model they are standard normal.
 
         For whole numbers and levels they are partly random, so give a seed.
         """
         return diagnostics.residuals(self.spec, result, seed)
 
-    def diagnose(self, result: Any, seed: int | None = None) -> pd.DataFrame:
+    def diagnose(self, result: Fitted, seed: int | None = None) -> pd.DataFrame:
         """A row for each check that suits the model, with the columns suspect, finding and advice.
 
         A right model has a suspect row at most one time in ten. The verdict needs no seed. A

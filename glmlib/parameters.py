@@ -13,6 +13,7 @@ from scipy import special
 
 from glmlib.priors import Beta, Flat, HalfFlat, Prior
 
+type Seed = int | np.random.Generator | None
 type Params = dict[str, Any]  # the values of a family's own parameters, such as {"sigma": 5.2}
 
 

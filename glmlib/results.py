@@ -6,7 +6,7 @@ up and down, which is all that the delta method needs.
 """
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from glmlib.frequentist.fit import Fit
 from glmlib.parameters import Params, Support
 from glmlib.spec import Spec
 
+type Fitted = Fit | draws.Tree
 type Columns = dict[str, np.ndarray]
 type Quantity = Callable[[Rows, np.ndarray, Params], np.ndarray]  # beta has an axis of draws
 
@@ -100,7 +101,7 @@ class FromDraws:
         return {"estimate": centre, "se": sd, "low": low, "high": high}
 
 
-def read_result(spec: Spec, result: Any) -> Result:
+def read_result(spec: Spec, result: Fitted) -> Result:
     """A fit or a posterior, provided that it is this model's."""
     if isinstance(result, Fit):
         result.require_model(spec)

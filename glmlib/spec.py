@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from glmlib.design import Design, Rows, as_table, columns
+from glmlib.design import Data, Design, Rows, as_table, columns
 from glmlib.equations import Equations
 from glmlib.errors import GLMError
 from glmlib.extras import equations_of, with_extras
@@ -172,7 +172,9 @@ class Spec:
             "rows_kept": sha256(self.design.kept.tobytes()).hexdigest(),
         }
 
-    def rows_for(self, new_data: Any, with_trials: bool = False, or_nan: bool = False) -> Rows:
+    def rows_for(
+        self, new_data: Data | None, with_trials: bool = False, or_nan: bool = False
+    ) -> Rows:
         """New data, coded as the fitted rows were. None stands for the fitted rows."""
         if new_data is None:
             return self.rows
@@ -194,7 +196,7 @@ class Spec:
                 return False
         return True
 
-    def index_for(self, new_data: Any) -> pd.Index:
+    def index_for(self, new_data: Data | None) -> pd.Index:
         """The labels of those rows."""
         return self.index if new_data is None else as_table(new_data).index
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,13 @@ from glmlib.design import Rows
 from glmlib.equations import Equations
 from glmlib.errors import GLMError
 from glmlib.families import family_called
-from glmlib.parameters import ORDERED, Params
+from glmlib.parameters import ORDERED, Params, Seed
 from glmlib.spec import Spec
 
-type Tree = Any  # xarray's DataTree. It is imported where it is needed, since that takes a moment
+if TYPE_CHECKING:  # elsewhere it is imported where it is needed, since that takes a moment
+    from xarray import DataTree
+
+type Tree = DataTree
 
 # People save these trees. A change to their layout needs a new number, and a migration.
 FORMAT = 2  # which adds groups and parameters' formulas. A plain model's tree has format 1
@@ -70,7 +73,7 @@ def as_tree(
     return xr.DataTree.from_dict(groups)
 
 
-def prior(blueprint: Blueprint, seed: Any, draws: int) -> Tree:
+def prior(blueprint: Blueprint, seed: Seed, draws: int) -> Tree:
     """Draw the parameters from their priors alone."""
     rng, values = np.random.default_rng(seed), {}
     for parameter in blueprint.fixed:

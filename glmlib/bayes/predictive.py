@@ -1,14 +1,14 @@
 """What the draws predict: the mean of y, and y itself."""
 
-from typing import Any
-
 import numpy as np
 
 from glmlib.bayes.draws import Tree, in_batches, require_own
+from glmlib.design import Data
+from glmlib.parameters import Seed
 from glmlib.spec import Spec
 
 
-def mu_draws(spec: Spec, post: Tree, new_data: Any) -> np.ndarray:
+def mu_draws(spec: Spec, post: Tree, new_data: Data | None) -> np.ndarray:
     """The mean of y for each draw and row."""
     require_own(spec, post)
     rows = spec.rows_for(new_data)
@@ -16,7 +16,7 @@ def mu_draws(spec: Spec, post: Tree, new_data: Any) -> np.ndarray:
     return np.concatenate([spec.equations.mean(rows, *batch) for batch in batches])
 
 
-def y_draws(spec: Spec, post: Tree, new_data: Any, seed: Any) -> np.ndarray:
+def y_draws(spec: Spec, post: Tree, new_data: Data | None, seed: Seed) -> np.ndarray:
     """A simulated y for each draw and new row, or fitted case."""
     require_own(spec, post)
     rows = spec.by_case().rows if new_data is None else spec.rows_for(new_data, with_trials=True)

@@ -14,7 +14,7 @@ from glmlib.blueprint import Blueprint
 from glmlib.climbing import climb
 from glmlib.errors import GLMError, listed
 from glmlib.likelihood import Likelihood
-from glmlib.parameters import values_from
+from glmlib.parameters import Seed, values_from
 from glmlib.priors import Flat
 from glmlib.separation import separating_terms
 
@@ -24,7 +24,7 @@ WITH_GROUPS = {"tune": 400, "target_accept": 0.85}
 CAREFUL = {"tune": 1000, "target_accept": 0.97}
 
 
-def posterior(blueprint: Blueprint, seed: Any, **chosen: Any) -> Tree:
+def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
     """Draw from the posterior with NUTS, and warn if the draws cannot be trusted."""
     chosen = {name: value for name, value in chosen.items() if value is not None}
     _check(QUICK | chosen)

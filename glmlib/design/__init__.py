@@ -16,10 +16,11 @@ from glmlib.design import columns
 from glmlib.design.design import Design, Rows
 from glmlib.design.groups import Grouping, fitted_by_group, left_within_groups, sums_by_group
 from glmlib.design.matrix import Block
-from glmlib.design.tables import as_table, drop_incomplete
+from glmlib.design.tables import Data, as_table, drop_incomplete
 
 __all__ = [
     "Block",
+    "Data",
     "Design",
     "Grouping",
     "Rows",

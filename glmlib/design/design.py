@@ -17,6 +17,7 @@ from glmlib.design.formula import Formula, Side, declared_column
 from glmlib.design.groups import Grouping
 from glmlib.design.matrix import Coder, is_boolean
 from glmlib.design.standard import standardizer
+from glmlib.design.tables import Data
 from glmlib.design.terms import not_arithmetic
 from glmlib.errors import GLMError, unknown
 
@@ -59,7 +60,7 @@ class Design:
     def __init__(
         self,
         formula: str | list[str],
-        data: Any,
+        data: Data,
         exposure: str | None = None,
         trials: str | None = None,
         frequencies: str | None = None,
@@ -114,7 +115,7 @@ class Design:
         codes = [grouping.codes for grouping in self.groupings]
         self.rows = self._rows(matrices, codes, self._columns, cases, with_trials=True)
 
-    def new_rows(self, data: Any, with_trials: bool = False) -> Rows:
+    def new_rows(self, data: Data, with_trials: bool = False) -> Rows:
         """Code new data with the levels, the centring and the knots of the training data.
 
         In a row of an empty cell, X is NaN.

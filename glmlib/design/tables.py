@@ -1,16 +1,18 @@
 """Picking from a table the columns that a model uses, and the rows that it can use."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from glmlib.design import columns
 from glmlib.errors import GLMError, unknown, warn
 
+type Data = pd.DataFrame | Mapping[str, ArrayLike]  # or a table that has to_pandas()
 
-def as_table(data: Any) -> pd.DataFrame:
+
+def as_table(data: Data) -> pd.DataFrame:
     """A pandas DataFrame, from that, a polars one, or a dict of lists."""
     if isinstance(data, pd.DataFrame):
         return data

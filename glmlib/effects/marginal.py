@@ -15,7 +15,7 @@ from glmlib.errors import GLMError, check_level
 from glmlib.families import Wald
 from glmlib.frequentist.fit import Fit
 from glmlib.parameters import POSITIVE, REAL, UNIT
-from glmlib.results import Columns, Result, read_result
+from glmlib.results import Columns, Fitted, Result, read_result
 from glmlib.spec import Spec
 from glmlib.tables import with_note
 
@@ -24,7 +24,7 @@ PREDICTOR, FIRST_OF_BY = -2, 1  # axes of the averages. The draws come first, an
 
 def means(
     spec: Spec,
-    result: Any,
+    result: Fitted,
     predictor: str,
     by: str | list[str] | None = None,
     *,
@@ -52,7 +52,7 @@ def means(
 
 def effects(
     spec: Spec,
-    result: Any,
+    result: Fitted,
     predictor: str,
     by: str | list[str] | None = None,
     *,

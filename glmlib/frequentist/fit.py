@@ -2,20 +2,24 @@
 
 from functools import cached_property
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from glmlib.design import Data
 from glmlib.errors import GLMError, check_level, unknown
 from glmlib.families import Wald, as_if_normal
 from glmlib.frequentist import mixed, prediction, terms
 from glmlib.frequentist.estimates import Estimates, Quantity
 from glmlib.frequentist.maximum import Maximum, highest_loglik
 from glmlib.frequentist.profile import profile_intervals
-from glmlib.parameters import Parameter, Params
+from glmlib.parameters import Parameter, Params, Seed
 from glmlib.spec import Spec
 from glmlib.tables import WIDTH, with_note
+
+if TYPE_CHECKING:
+    from glmlib.model import GLM
 
 
 class Fit(Estimates):
@@ -30,7 +34,7 @@ class Fit(Estimates):
         loglik: the log-likelihood at its maximum, or for REML the restricted one.
     """
 
-    def __init__(self, model: Any, maximum: Maximum, least_squares: bool = False) -> None:
+    def __init__(self, model: "GLM", maximum: Maximum, least_squares: bool = False) -> None:
         super().__init__(maximum)
         self.model = model
         self.method = "Least squares" if least_squares else "Maximum likelihood"
@@ -45,19 +49,19 @@ class Fit(Estimates):
     # The estimates
 
     @cached_property
-    def coef(self) -> Any:
+    def coef(self) -> pd.Series | pd.DataFrame:
         return self._by_term(self.values[0])
 
     @cached_property
-    def se(self) -> Any:
+    def se(self) -> pd.Series | pd.DataFrame:
         return self._by_term(np.sqrt(np.diag(self._cov)))
 
     @cached_property
-    def params(self) -> dict[str, Any]:
+    def params(self) -> dict[str, float | pd.Series]:
         return self._by_parameter(self.values[1])
 
     @cached_property
-    def params_se(self) -> dict[str, Any]:
+    def params_se(self) -> dict[str, float | pd.Series]:
         errors: Params = dict.fromkeys(self.values[1], np.nan)
         nudged = [self.maximum.likelihood.values(point)[1] for point in self.delta.points]
         for parameter in self.maximum.likelihood.free:
@@ -72,7 +76,7 @@ class Fit(Estimates):
         order = self._table_order
         return pd.DataFrame(self._cov[np.ix_(order, order)], self._table_index, self._table_index)
 
-    def standard_error(self, quantity: Quantity) -> Any:
+    def standard_error(self, quantity: Quantity) -> float | np.ndarray:
         """The standard error of any `quantity(beta, params)`, by the delta method.
 
         beta is an array in the order of `coef`, and params a dict.
@@ -216,8 +220,8 @@ class Fit(Estimates):
     # Predictions
 
     def predict(
-        self, new_data: Any = None, interval: str | None = None, level: float = 0.95
-    ) -> Any:
+        self, new_data: Data | None = None, interval: str | None = None, level: float = 0.95
+    ) -> pd.Series | pd.DataFrame:
         """mu for each new row, or for the fitted rows: a mean, or a probability for each level.
 
         A row of a group that was fitted gets that group's own prediction. A row of a new group, or
@@ -248,7 +252,7 @@ class Fit(Estimates):
             index = pd.MultiIndex.from_product([list(index), spec.levels], names=["row", "level"])
         return pd.DataFrame(prediction.for_the_mean(self, rows, mu, level), index)
 
-    def simulate(self, new_data: Any = None, seed: Any = None) -> pd.Series:
+    def simulate(self, new_data: Data | None = None, seed: Seed = None) -> pd.Series:
         """One simulated y for each new row or fitted case, taking the estimates for the truth.
 
         Levels come by their names, so the result can take the outcome's place in a table. Every
@@ -342,7 +346,7 @@ class Fit(Estimates):
             return pd.MultiIndex.from_product([levels, names], names=["level", "term"])
         return pd.Index(names)
 
-    def _by_term(self, numbers: np.ndarray) -> Any:
+    def _by_term(self, numbers: np.ndarray) -> pd.Series | pd.DataFrame:
         spec = self.spec
         if spec.is_nominal:
             return pd.DataFrame(numbers.reshape(spec.beta_shape), spec.terms, list(spec.eta_labels))
@@ -352,7 +356,7 @@ class Fit(Estimates):
         """Least squares divides the squared error by n - k, and maximum likelihood by n."""
         return {name: value * self._sigma_factor for name, value in params.items()}
 
-    def _by_parameter(self, params: Params) -> dict[str, Any]:
+    def _by_parameter(self, params: Params) -> dict[str, float | pd.Series]:
         named, params = {}, self.as_reported(params)
         for parameter in self.spec.own_parameters.values():
             value = params[parameter.name]

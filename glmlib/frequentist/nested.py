@@ -1,13 +1,13 @@
 """The test of a model against a smaller one inside it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import linalg, special, stats
 
 from glmlib.errors import GLMError
 from glmlib.families import as_if_normal
+from glmlib.frequentist.fit import Fit
 from glmlib.frequentist.maximum import (
     Maximum,
     highest,
@@ -20,7 +20,7 @@ from glmlib.frequentist.references import Satterthwaite, reference_for
 from glmlib.frequentist.smaller import lies_within
 from glmlib.frequentist.terms import f_test
 from glmlib.same_data import require_same_data
-from glmlib.spec import Spec
+from glmlib.spec import Model, Spec
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class LikelihoodRatioTest:
         return f"Likelihood-ratio test: {test}\n{self.note}".strip()
 
 
-def lr_test(smaller: Any, larger: Any) -> LikelihoodRatioTest:
+def lr_test(smaller: Fit | Model, larger: Fit | Model) -> LikelihoodRatioTest:
     """Do the data need the larger model? The smaller must be a special case of it.
 
     Pass two fits, or two GLMs: separated data have no estimates, but they do have this test.
@@ -71,7 +71,7 @@ def lr_test(smaller: Any, larger: Any) -> LikelihoodRatioTest:
         )
     maximum = _maximum_of(larger)
     if at_a_limit or _n_variances(large) > _n_variances(small):
-        top = larger.plain_loglik if hasattr(larger, "maximum") else highest_loglik(large)
+        top = larger.plain_loglik if isinstance(larger, Fit) else highest_loglik(large)
         statistic = 2 * max(top - highest_loglik(small), 0)
         # Half of all samples stay at the limit, and in those the parameter gains nothing.
         without_it = stats.chi2.sf(statistic, df - 1) if df > 1 else float(statistic < 1e-6)
@@ -108,9 +108,9 @@ def _lacking(small: Spec, large: Spec) -> np.ndarray:
     return linalg.null_space(shared, rcond=1e-6).T
 
 
-def _maximum_of(fit_or_model: Any) -> Maximum:
+def _maximum_of(fit_or_model: Fit | Model) -> Maximum:
     """For separated data, this is a point far up the slope, without a covariance."""
-    if hasattr(fit_or_model, "maximum"):
+    if isinstance(fit_or_model, Fit):
         return fit_or_model.maximum
     spec = fit_or_model.spec
     if not spec.is_plain:

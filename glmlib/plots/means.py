@@ -15,7 +15,7 @@ from glmlib.effects.settings import choose, is_continuous
 from glmlib.errors import GLMError
 from glmlib.frequentist.fit import Fit
 from glmlib.plots.style import BY_METHOD, DATA, GROUPS
-from glmlib.results import read_result
+from glmlib.results import Fitted, read_result
 from glmlib.spec import Model, Spec
 
 POINTS_ON_A_CURVE = 80
@@ -25,7 +25,7 @@ DASHES = ["-", "--", ":", "-."]
 
 def effects(
     model: Model,
-    result: Any,
+    result: Fitted,
     predictor: str,
     by: str | list[str] | None = None,
     ax: Axes | None = None,

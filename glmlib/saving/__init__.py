@@ -8,17 +8,17 @@ import shutil
 import stat
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from glmlib.errors import GLMError
 from glmlib.frequentist.fit import Fit
+from glmlib.results import Fitted
 from glmlib.saving import fits, posteriors
 from glmlib.saving.refusals import damaged
 
 FILES = {".json": fits, ".nc": posteriors}
 
 
-def save(result: Any, path: str | Path) -> None:
+def save(result: Fitted, path: str | Path) -> None:
     """Write a fit to a .json file, or a posterior to a .nc file. `load` opens it again.
 
     Either file holds the data that the model uses, so share it only as you would share those.
@@ -65,7 +65,7 @@ def save(result: Any, path: str | Path) -> None:
         ) from None
 
 
-def load(path: str | Path) -> Any:
+def load(path: str | Path) -> Fitted:
     """Open what `save` wrote: a fit from a .json file, or a posterior from a .nc file.
 
     A fit brings its model along, as `fit.model`. A posterior goes with that, or with the same

@@ -8,7 +8,7 @@ from tools.studies.calibrate import evenness, ranks
 FALSE_ALARM = 1e-4  # the chance that a correct family fails, with another seed or CPU
 
 
-@pytest.mark.parametrize("family", EVERY_FAMILY)
+@pytest.mark.parametrize("family", [*EVERY_FAMILY, "gaussian with groups"])
 def test_ranks_are_even(family):
     assert evenness(ranks(family, studies=50, seed=100)) > FALSE_ALARM
 

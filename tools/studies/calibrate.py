@@ -17,7 +17,7 @@ from glmlib import GLM, GLMError, GLMWarning, draws_table, with_log_likelihood
 from glmlib.bayes.draws import in_batches
 from glmlib.families import FAMILIES, family_called
 from glmlib.parameters import ORDERED, POSITIVE, REAL, UNIT
-from glmlib.priors import Beta, LogNormal, Normal, StudentT
+from glmlib.priors import Beta, HalfNormal, LogNormal, Normal, StudentT
 from tools.pages import CHAPTERS
 
 RANKS = CHAPTERS / "appendix" / "calibration-ranks.csv"
@@ -29,25 +29,36 @@ BY_SUPPORT = {REAL: Normal(0, 0.5), POSITIVE: LogNormal(1, 0.6), UNIT: Beta(2, 5
 BY_SUPPORT[ORDERED] = StudentT(3, 0, 1)
 
 
-def blank_study(family: str) -> Callable[[np.ndarray | None, int], GLM]:
+# Beyond the plain model of each family.
+EXTENDED: dict[str, tuple[str, str | list[str]]] = {
+    "gaussian with groups": ("gaussian", "y ~ x + group + (x | subject)"),
+    "bernoulli with groups": ("bernoulli", "y ~ x + group + (x | subject)"),
+    "gaussian with sigma ~": ("gaussian", ["y ~ x + group", "sigma ~ x + group"]),
+}
+
+
+def blank_study(name: str) -> Callable[[np.ndarray | None, int], GLM]:
     """A function that gives the model for any outcome, with each row entered so many times."""
+    family, formula = EXTENDED.get(name, (name, "y ~ x + group"))
     kind, row = family_called(family), np.arange(ROWS)
     data = pd.DataFrame({"x": np.linspace(1, 4, ROWS), "size": 1 + row % 5, "times": 1})
     data["group"] = np.where(row % 7 < 3, "a", "b")
+    data["subject"] = row % 8
     size: dict[str, Any] = {kind.size_argument: "size"} if kind.size_argument else {}
 
     # Until there are simulated outcomes, any that the family accepts will do.
     for stand_in in (row % 3, row % 2, (1 + row % 3) / 4):
         with suppress(GLMError):
-            blank = GLM("y ~ x + group", data.assign(y=stand_in), family, **size)
+            blank = GLM(formula, data.assign(y=stand_in), family, **size)
             break
     priors = {p.name: BY_SUPPORT[p.support] for p in blank.blueprint.parameters}
-    for name in COEFFICIENTS.keys() & priors.keys():
-        priors[name] = kind.coefficient_prior(*COEFFICIENTS[name])
+    priors |= {sd.name: HalfNormal(1) for sd in blank.blueprint.sds}
+    for term in COEFFICIENTS.keys() & priors.keys():
+        priors[term] = kind.coefficient_prior(*COEFFICIENTS[term])
 
     def model_of(y: np.ndarray | None, times: int) -> GLM:
         study = data.assign(y=stand_in if y is None else y, times=times)
-        return GLM("y ~ x + group", study, family, None, priors, frequencies="times", **size)
+        return GLM(formula, study, family, None, priors, frequencies="times", **size)
 
     return model_of
 
@@ -73,8 +84,9 @@ def ranks(family: str, studies: int, seed: int, planted_error: bool = False) -> 
         # A sampler that ignored the data would rank each parameter evenly, but not this sum.
         loglik = with_log_likelihood(post)["log_likelihood"]["y"].sum("row").to_numpy().ravel()
         rows, (beta, params) = model.spec.rows, next(in_batches(truth, ROWS))
-        eta = model.family.linear_predictor(rows, beta)
-        true_loglik = np.sum(rows.weights * model.family.loglik(model.y, eta, params, rows))
+        true_loglik = np.sum(
+            rows.weights * model.spec.equations.loglik(model.y, rows, beta, params)
+        )
         draws = draws_table(post).assign(loglik=loglik).iloc[::10]  # thinned, to be independent
         found.append((draws < draws_table(truth).assign(loglik=true_loglik).iloc[0]).sum())
     return pd.DataFrame(found)
@@ -89,6 +101,7 @@ def evenness(table: pd.DataFrame) -> float:
 def main() -> None:
     runs, failed = [], False
     plan = [(family, False) for family in FAMILIES] + [("gaussian", True)]
+    plan += [(name, False) for name in EXTENDED]
     for seed, (family, planted) in enumerate(plan):
         table, name = ranks(family, STUDIES, seed, planted), "planted error" if planted else family
         p = evenness(table)
