@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Real
 from pathlib import Path
 
 
@@ -39,6 +40,6 @@ def listed(values: Iterable[object], most: int = 12) -> str:
 
 def check_level(level: float) -> float:
     """An interval's probability, provided that it is one."""
-    if not 0 < level < 1:
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
         raise GLMError(f"The level of an interval lies between 0 and 1, such as 0.95. Got {level}.")
     return level

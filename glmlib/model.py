@@ -17,7 +17,7 @@ from glmlib.bayes.draws import Tree, prior
 from glmlib.blueprint import Blueprint
 from glmlib.defaults import with_priors
 from glmlib.design import Data, Design
-from glmlib.errors import GLMError, warn
+from glmlib.errors import GLMError, listed, warn
 from glmlib.families import Family, family_called
 from glmlib.frequentist.fit import Fit
 from glmlib.frequentist.maximum import maximize
@@ -72,6 +72,8 @@ class GLM:
         frequencies: str | None = None,
         weights: None = None,
     ) -> None:
+        if isinstance(data, str) and "~" in data:
+            raise GLMError("Several formulas go in one list, as in ['y ~ x', 'sigma ~ x'].")
         if weights is not None:
             raise GLMError(
                 "GLM takes no weights=. If each row stands for several identical cases, write "
@@ -123,6 +125,7 @@ class GLM:
         With groups and normal errors, the fit is by restricted maximum likelihood (REML), which
         does not underestimate the variances. For the plain kind, pass reml=False.
         """
+        self._warn_of_slopes_around_zero()
         fit = Fit(self, maximize(self.spec, reml and self.family.normal_errors))
         if fit.singular:
             warn(SINGULAR)
@@ -150,6 +153,7 @@ class GLM:
         """
         from glmlib.bayes.sampler import posterior  # loads PyMC, which takes a moment
 
+        self._warn_of_slopes_around_zero()
         return posterior(
             self.blueprint, seed, draws=draws, chains=chains, tune=tune, target_accept=target_accept
         )
@@ -308,6 +312,15 @@ class GLM:
 
     def __repr__(self) -> str:
         return repr(self.blueprint)
+
+    def _warn_of_slopes_around_zero(self) -> None:
+        names = self.spec.design.formula.only_random
+        if names:
+            warn(
+                f"{listed(names)} has a random slope but no fixed effect, so its average slope is "
+                "held at 0. Add it outside the brackets too. To test it, use anova(), or pass "
+                "this model to lr_test without fitting it."
+            )
 
 
 def _check_columns(family: Family, **columns: Any) -> None:

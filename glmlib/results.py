@@ -66,6 +66,7 @@ class FromFit:
         return {
             "estimate": values[0],
             "se": self.fit.delta.standard_error(values),
+            **({"df": wald.df} if self.fit.reference.note else {}),
             "low": support.from_free(free[0] - margin),
             "high": support.from_free(free[0] + margin),
         }

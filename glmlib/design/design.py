@@ -98,7 +98,8 @@ class Design:
         self.empty_cells = EmptyCells(X, self.blocks, {labels[f]: v for f, v in values.items()})
         if self.empty_cells:
             self.terms, self.blocks = self.empty_cells.without_them(self.terms, self.blocks)
-        self.X_mean = self._checked(mean, self.empty_cells.estimable(X), cases)
+        X = self.empty_cells.estimable(X)
+        self.X_mean = self._checked(mean, X, cases)
 
         self.of_parameters: dict[str, ParameterFormula] = {}
         for name, side in self.formula.of_parameters.items():
@@ -111,7 +112,7 @@ class Design:
         for side, names in self.formula.bars:
             self._checked(side, matrices[side], cases)
             keys = {name: self._columns[name] for name in names}
-            self.groupings.append(Grouping(keys, self._terms_of(side), matrices[side], cases))
+            self.groupings.append(Grouping(keys, self._terms_of(side), X, matrices[side], cases))
         codes = [grouping.codes for grouping in self.groupings]
         self.rows = self._rows(matrices, codes, self._columns, cases, with_trials=True)
 

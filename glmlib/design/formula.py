@@ -52,6 +52,8 @@ class Formula:
     """
 
     def __init__(self, texts: str | list[str], available: list[str]) -> None:
+        if isinstance(texts, str):  # several formulas are shown with semicolons between them
+            texts = re.split(r";\s*(?=\w+\s*~)", texts)
         self.texts = list(texts) if isinstance(texts, list | tuple) and texts else [texts]
         for text in self.texts:
             if not isinstance(text, str) or not all(part.strip() for part in text.partition("~")):
@@ -86,6 +88,12 @@ class Formula:
         trees = [self.factors[factor] for factor in factors if factor in self.factors]
         return {name for tree in trees for name in _variables(tree)} & set(self.columns)
 
+    @property
+    def only_random(self) -> list[str]:
+        """The predictors that have a random slope, and no fixed effect."""
+        random = self.columns_in(*(factor for bar in self.bars for factor in bar.side.factors))
+        return sorted(random - self.columns_in(*self.mean.factors))
+
     def _read(self, first: str, *others: str) -> None:
         left, _, right = self.names.disguise(first).partition("~")
         self.outcome = self.names.parse(left)
@@ -116,9 +124,17 @@ class Formula:
         for nested in right.split("/"):
             for word in nested.split(":"):
                 if word.strip() not in self.names.columns:
-                    raise self.names.refusal("Right of a bar goes a column, or a:b, or a/b.")
+                    raise self.names.refusal(
+                        "Right of a bar goes a column, without C(), or a:b, or a/b."
+                    )
                 columns += (self.names.columns[word.strip()],)
-            self.bars += [Bar(side, columns) for side in sides]
+            for side in sides:
+                earlier = [bar.side for bar in self.bars if set(bar.columns) == set(columns)]
+                if any(set(side.terms) & set(other.terms) for other in earlier):
+                    raise self.names.refusal("Two brackets give one grouping the same effect.")
+                self.bars.append(Bar(side, columns))
+        if set(columns) & set(_variables(self.outcome)):
+            raise self.names.refusal("Right of a bar goes the groups' column, not the outcome.")
 
     def _check_outcome(self) -> None:
         # R would add the two, but statsmodels reads successes + failures as two outcomes.

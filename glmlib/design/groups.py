@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from glmlib.design import columns
+from glmlib.design.estimable import constant
 from glmlib.design.standard import standardizer
 from glmlib.errors import GLMError, warn
 
@@ -25,7 +26,12 @@ class Grouping:
     """
 
     def __init__(
-        self, table: dict[str, pd.Series], terms: list[str], Z: np.ndarray, cases: np.ndarray
+        self,
+        table: dict[str, pd.Series],
+        terms: list[str],
+        X: np.ndarray,
+        Z: np.ndarray,
+        cases: np.ndarray,
     ) -> None:
         self.name, self.terms = ":".join(table), terms
         table = {name: columns.as_levels(column) for name, column in table.items()}
@@ -38,6 +44,7 @@ class Grouping:
         )
         self.sizes = np.bincount(self.codes, cases)
         self.standard, self.has_constant = standardizer(Z, cases)
+        self._refuse_if_fixed(X, cases)
         self._check(Z, cases)
 
     def __len__(self) -> int:
@@ -66,13 +73,27 @@ class Grouping:
         given = pd.DataFrame({name: table[name] for name in self._dtypes})
         if given.isna().any(axis=None):
             raise columns.missing_in_new_data(self.name)
-        keys = [columns.codes_like(given[name], dtype) for name, dtype in self._dtypes.items()]
+        keys = [_codes(given[name], dtype) for name, dtype in self._dtypes.items()]
         key = np.ravel_multi_index(keys, self._shape, mode="clip")
         is_known = (np.min(keys, axis=0) >= 0) & np.isin(key, self._keys)
         new = given.groupby(self.columns, observed=True, sort=False).ngroup().to_numpy()
         return np.where(is_known, np.searchsorted(self._keys, key), len(self) + new)
 
+    def _refuse_if_fixed(self, X: np.ndarray, cases: np.ndarray) -> None:
+        if not self.has_constant or not 1 < len(self) <= X.shape[1]:
+            return
+        X = X @ standardizer(X, cases)[0]
+        within = left_within_groups(X, np.ones((len(X), 1)), self.codes, cases)
+        if np.sum(np.linalg.eigvalsh(within) < 1e-9) >= len(self):
+            raise GLMError(
+                f"The fixed effects already give each group of {self.name!r} its own mean, so it "
+                "cannot have a random intercept too. Keep one of the two. For people within a "
+                "treatment, write treatment + (1 | treatment:person), with : in place of /."
+            )
+
     def _check(self, Z: np.ndarray, cases: np.ndarray) -> None:
+        if len(self) == 1:
+            raise constant(self.name)
         if len(self) < 3:
             raise GLMError(
                 f"Too few groups: {self.name!r} has {len(self)}, which cannot show how they vary. "
@@ -94,6 +115,13 @@ class Grouping:
                         "so no group has a slope of its own for it. Remove it from that bracket. "
                         "It can stay among the fixed effects."
                     )
+
+
+def _codes(column: pd.Series, dtype: pd.CategoricalDtype) -> np.ndarray:
+    """The group 13 is also "13" and 13.0. If we missed that, it would pass for a new group."""
+    codes = columns.codes_like(column, dtype)
+    as_text = pd.CategoricalDtype(dtype.categories.astype(columns.TEXT))
+    return np.where(codes >= 0, codes, columns.codes_like(columns.as_levels(column), as_text))
 
 
 def sums_by_group(codes: np.ndarray, weights: np.ndarray) -> sparse.csr_array:

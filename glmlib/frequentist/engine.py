@@ -54,10 +54,9 @@ class Solution:
     def approximation(self) -> str:
         return APPROXIMATIONS.get(self.theirs.objective, "")
 
-    def f_test(self, L: np.ndarray) -> tuple[float, float]:
-        """With normal errors: F for L @ beta = 0, and its Satterthwaite degrees of freedom."""
-        row = self.theirs.contrast_test(L @ self.from_theirs)
-        return float(row["F value"][0]), float(row["DenDF"][0])
+    def df(self, L: np.ndarray) -> float:
+        """With normal errors: Satterthwaite's degrees of freedom for the test of L @ beta = 0."""
+        return float(self.theirs.contrast_test(L @ self.from_theirs)["DenDF"][0])
 
 
 def can_fit(spec: Spec) -> bool:
@@ -75,10 +74,18 @@ def solve(spec: Spec, reml: bool = False, with_errors: bool = True) -> Solution 
     rows, n = spec.standard_rows, spec.n
     is_logged = spec.family.name == "lognormal"
     y = np.log(spec.y) if is_logged else spec.y / rows.trials
+    rough = np.zeros(rows.X.shape[1])
+    if spec.family.normal_errors:  # taken out first, so that y may lie anywhere
+        rough = rows.X.T @ y / n
     slopes, brackets = _slopes(spec)
     fixed = np.hstack([slopes, _rest(rows.X, slopes)])
     from_theirs = rows.X.T @ fixed / n
-    data = {"y": y, "offset": rows.offset, "trials": rows.trials, "groups": rows.groups}
+    data = {
+        "y": y - rows.X @ rough,
+        "offset": rows.offset,
+        "trials": rows.trials,
+        "groups": rows.groups,
+    }
 
     is_mirrored = fixed.shape[1] > rows.X.shape[1]
     if is_mirrored:
@@ -93,7 +100,7 @@ def solve(spec: Spec, reml: bool = False, with_errors: bool = True) -> Solution 
         return None
 
     own = fixed.shape[1] - rows.X.shape[1] * is_mirrored  # the columns that the real rows have
-    beta, cov = from_theirs @ theirs.beta[:own], np.zeros((0, 0))
+    beta, cov = rough + from_theirs @ theirs.beta[:own], np.zeros((0, 0))
     if with_errors:
         X = np.vstack([rows.X, np.zeros((len(fixed) - n, rows.X.shape[1]))])
         to_theirs = np.linalg.solve(fixed.T @ fixed, fixed.T @ X)

@@ -190,14 +190,27 @@ def _landscape(spec: Spec, held: Params) -> Likelihood:
     if not groupings:
         return Likelihood(spec, held)
     if len(groupings) > 1 or len(groupings[0].terms) > 1 or spec.is_nominal:
-        missing = "" if engine.IS_INSTALLED else " The library glmm is not installed."
         raise GLMError(
-            f"Use posterior() for these random effects. By likelihood, any family but the "
-            "categorical can have one, such as (1 | subject). Several need the family "
-            f"{listed(engine.FAMILIES)}, no formula for a parameter, an intercept in each bracket, "
-            f"and one bracket for each grouping.{missing}"
+            f"Maximum likelihood cannot fit these random effects, because {_obstacle(spec)}. Use "
+            "posterior(), which fits any."
         )
     return Integrated(spec, held)
+
+
+def _obstacle(spec: Spec) -> str:
+    """Why neither glmm nor quadrature can serve."""
+    only_one = "it is limited to one, such as (1 | subject)"
+    if spec.is_nominal:
+        return "a nominal outcome has one for each level"
+    if spec.family.name not in engine.FAMILIES:
+        return f"in the {spec.family.name} family {only_one}"
+    if spec.equations.varying:
+        return f"beside a formula for a parameter {only_one}"
+    if not engine.IS_INSTALLED:
+        return f"the library glmm is not installed, and without it {only_one}"
+    return (
+        "it cannot keep them uncorrelated: write one bracket for each grouping, as in (x | group)"
+    )
 
 
 def _covariance(likelihood: Likelihood, summit: Summit) -> np.ndarray:

@@ -12,9 +12,9 @@ from glmlib.parameters import Params
 from glmlib.spec import Spec
 
 SINGULAR = (
-    "Singular fit: an SD of the random effects is estimated as 0, or a correlation as 1 or -1. "
-    "These data cannot show every way in which the groups differ. The fixed effects can be used. "
-    "Remove the highest random slope only if the design allows it, or use posterior()."
+    "Singular fit: a random effect is estimated to have an SD of 0, or to follow exactly from the "
+    "others. These data cannot show every way in which the groups differ. The fixed effects can "
+    "still be reported: keep the model and say so, or use posterior()."
 )
 ROWS_AT_A_TIME = 500
 

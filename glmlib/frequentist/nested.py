@@ -76,7 +76,8 @@ def lr_test(smaller: Fit | Model, larger: Fit | Model) -> LikelihoodRatioTest:
         # Half of all samples stay at the limit, and in those the parameter gains nothing.
         without_it = stats.chi2.sf(statistic, df - 1) if df > 1 else float(statistic < 1e-6)
         p = (stats.chi2.sf(statistic, df) + without_it) / 2
-        return LikelihoodRatioTest(statistic, df, float(p))
+        note = "p allows for a parameter that can leave its limit on one side only."
+        return LikelihoodRatioTest(statistic, df, float(p), note)
 
     held, top = top_for_tests(maximum)
     statistic = 2 * max(top - highest_loglik(small, held=held), 0)

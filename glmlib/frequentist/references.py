@@ -52,7 +52,7 @@ class Satterthwaite(Usual):
 
     def _df(self, L: np.ndarray) -> float:
         assert self.maximum.solution is not None
-        _, df = self.maximum.solution.f_test(L)
+        df = self.maximum.solution.df(L)
         return df if df > 0 else float(ByGroups(self.maximum).wald(L).df)  # if that has failed
 
 

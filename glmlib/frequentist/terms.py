@@ -56,7 +56,9 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
     names = [block.name for block in blocks]
     table = pd.DataFrame(tests, names, ["df", "df_residual", "statistic", "p"])
     if reference.note:
-        ratio = "The statistic is the likelihood ratio's chi-squared, and p is from F."
+        ratio = (
+            "The statistic is the likelihood ratio's chi-squared, and p is from F with these df."
+        )
         if by_wald:
             ratio += " For a term with a random slope, the ratio is worked out from Wald's test."
         f = f"The statistic is F. {reference.note}"
@@ -72,7 +74,7 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
 def f_test(maximum: Maximum, L: np.ndarray) -> tuple[float, float]:
     """With normal errors: F for L @ beta = 0, and its residual degrees of freedom."""
     if maximum.solution is not None:
-        f, df = maximum.solution.f_test(L)
+        f, df = _wald_chi_squared(maximum, L) / len(L), maximum.solution.df(L)
         # Without this, four levels with random slopes in 12 subjects give 10% false alarms.
         lost = min(slopes_in(maximum.likelihood.spec, L) - 1, max(df - 1, 0))
         return f * (df - lost) / df, df - lost

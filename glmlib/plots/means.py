@@ -62,13 +62,16 @@ def effects(
     if has_levels:
         series_by.append((spec.outcome_name, spec.levels))
 
+    if points and has_levels:
+        raise GLMError("A single answer has no place among probabilities. Leave out points=True.")
+
     ax, method = ax or plt.gca(), read_result(spec, result).method
     series = list(product(*(values for _, values in series_by)))
     for i, (values, rows) in enumerate(zip(series, _rows_by_series(table, predictor), strict=True)):
         label = ", ".join(name_of(value) for value in values)
         color, style = _look(i, series_by, method)
         beside = 0.5 * ((i + 0.5) / len(series) - 0.5)
-        if points and not has_levels:
+        if points:
             own = dict(zip((name for name, _ in series_by), values, strict=True))
             _points(ax, spec, predictor, None if is_curve else x, own, at or {}, beside, color)
         if is_curve:
@@ -113,11 +116,15 @@ def _points(
         else:
             is_shown &= (table[name] == value).to_numpy()
 
-    x = table[predictor].to_numpy()
+    x, rng = table[predictor].to_numpy(), np.random.default_rng(len(ax.collections))
+    if spec.levels:  # zeros and ones would hide each other
+        y = np.abs(y - rng.uniform(0, 0.04, len(y)))
+    if ticks is None and len(np.unique(x)) < len(x) / 10:
+        x = x + np.diff(np.unique(x)).min() * rng.uniform(-0.1, 0.1, len(x))
     if ticks is not None:
         place = pd.Index(ticks).get_indexer(pd.Index(x))
         is_shown &= place >= 0
-        x = place + beside + np.random.default_rng(0).uniform(-0.07, 0.07, len(y))
+        x = place + beside + rng.uniform(-0.07, 0.07, len(y))
     faintness = float(np.clip(5 / np.sqrt(len(y)), 0.05, 0.45))
     ax.scatter(x[is_shown], y[is_shown], s=10, color=color, alpha=faintness, linewidth=0, zorder=1)
 

@@ -134,7 +134,9 @@ def test_restricted_likelihoods_are_never_compared():
 def test_against_emmeans():
     model = GLM("crop_yield ~ variety * C(nitrogen) + (1 | block/variety)", OATS)
     fit, wanted = model.max_likelihood(), R["emmeans"]
-    assert_allclose(model.means(fit, "variety", weights="equal"), wanted["means"], 1e-3)
+    assert_allclose(
+        model.means(fit, "variety", weights="equal").drop(columns="df"), wanted["means"], 1e-3
+    )
     assert_allclose(model.effects(fit, "variety", weights="equal"), wanted["effects"], 2e-3)
     typical = MODELS["binomial"].means(fit_of("binomial"), "period", groups="typical")
     assert_allclose(typical[["estimate", "se"]], wanted["typical"], 5e-3)

@@ -76,7 +76,7 @@ def test_without_glmm_one_random_intercept_still_works(family, monkeypatch):
     found = model.max_likelihood()
     assert_allclose([found.coef, found.se], [wanted.coef, wanted.se], 0.01)
     assert_allclose(found.random_effects["subject"], wanted.random_effects["subject"], atol=0.01)
-    with pytest.raises(GLMError, match="posterior.*glmm is not installed"):
+    with pytest.raises(GLMError, match="glmm is not installed.*posterior"):
         model_of(family, study(family), "y ~ time + (time | subject)").max_likelihood()
 
 
@@ -180,20 +180,25 @@ def test_a_singular_fit_says_so(family):
 @pytest.mark.parametrize(
     "random, family, message",
     [
-        ("(1 | arm)", "gaussian", "Too few groups.*C\\(arm\\)"),
+        ("(1 | arm/subject)", "gaussian", "already give each group of 'arm'"),
+        ("(1 | half)", "gaussian", "Too few groups.*C\\(half\\)"),
+        ("(1 | subject) + (time | subject)", "gaussian", "the same effect"),
+        ("(1 | y)", "poisson", "not the outcome"),
         ("(1 | subject:time)", "gaussian", "has one row"),
         ("(1 | subject:time)", "bernoulli", "has one row"),
         ("(arm | subject)", "gaussian", "'arm\\[T.b\\]' does not vary within"),
         ("(time + arm | subject)", "poisson", "'arm\\[T.b\\]' does not vary within"),
         ("(C(time) | subject)", "gaussian", "no more rows|more rows than"),
-        ("(time | subject)", "ordinal", "Use posterior"),
-        ("(time || subject)", "gaussian", "Use posterior"),
+        ("(time | subject)", "ordinal", "in the ordinal family.*Use posterior"),
+        ("(time || subject)", "gaussian", "uncorrelated.*Use posterior"),
         ("(1 | subject)", "categorical", "Use posterior"),
     ],
 )
 def test_plain_errors(random, family, message):
     with pytest.raises(GLMError, match=message):
-        model_of(family, study(family), f"y ~ time + arm + {random}").max_likelihood()
+        model_of(
+            family, study(family).eval("half = time > 25"), f"y ~ time + arm + {random}"
+        ).max_likelihood()
 
 
 def test_what_assumes_independent_rows_refuses_groups():
@@ -223,6 +228,23 @@ def test_any_name_or_kind_of_label_makes_groups():
         fit = GLM("y ~ time + arm + (1 | `a | b/c`)", table).max_likelihood()
         assert_allclose(fit.table, wanted, 1e-5)
         assert_allclose(fit.predict(table), fit.predict())
+    numbered = model_of("gaussian", data.assign(subject=number)).max_likelihood()
+    in_text = model_of("gaussian", data.assign(subject=number.astype(str))).max_likelihood()
+    for fit, labels in (numbered, number.astype(str)), (in_text, number.astype(float)):
+        assert_allclose(fit.predict(data.assign(subject=labels)), fit.predict())
+
+
+@needs_glmm
+def test_the_outcome_may_lie_anywhere():
+    formula = "Reaction ~ Days + (Days | Subject)"
+    near, far = (GLM(formula, SLEEP.eval(f"Reaction = Reaction + {plus}")) for plus in (0, 1e9))
+    assert_allclose(far.max_likelihood().anova(), near.max_likelihood().anova(), 1e-4)
+
+
+@needs_glmm
+def test_a_slope_without_its_fixed_effect_is_pointed_out():
+    with pytest.warns(GLMWarning, match="'Days' has a random slope but no fixed effect"):
+        GLM("Reaction ~ 1 + (Days | Subject)", SLEEP).max_likelihood()
 
 
 def test_the_plot_shows_each_series_own_points():
@@ -230,5 +252,7 @@ def test_the_plot_shows_each_series_own_points():
     model = model_of("gaussian", data)
     ax = plots.effects(model, model.max_likelihood(), "time", by="arm", points=True)
     dots = [found.get_offsets() for found in ax.collections if len(found.get_offsets()) > 1]
-    assert_allclose(dots, [rows[["time", "y"]] for _, rows in data.groupby("arm")])
+    wanted = np.array([rows[["time", "y"]] for _, rows in data.groupby("arm")])
+    assert_allclose(np.array(dots)[..., 0], wanted[..., 0], atol=0.1)  # they are jittered
+    assert_allclose(np.array(dots)[..., 1], wanted[..., 1])
     plt.close()
