@@ -9,7 +9,7 @@ from scipy import stats
 
 from tools.notebooks.questions import Question, questions
 from tools.notebooks.twins import read_source
-from tools.pages import sources
+from tools.pages import lessons, sources
 
 TAIL = 0.002
 
@@ -74,3 +74,8 @@ def invented(letters, places):
 )
 def test_a_pattern_is_found_and_ordinary_unevenness_is_not(letters, places, expected):
     assert set(clues(invented(letters, places))) == expected
+
+
+@pytest.mark.parametrize("chapter", lessons()[:14], ids=lambda path: path.name)
+def test_each_early_chapter_asks_two_or_three(chapter):
+    assert 2 <= len(list(questions(read_source(chapter)))) <= 3

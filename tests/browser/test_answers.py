@@ -182,6 +182,7 @@ TYPED = [
     ("1.2.3", [1, 1], None),
     *[(text, [4], [-3.96]) for text in ["negative 3.96", "Minus 3.96", "NEGATIVE 3.96", "－3.96"]],
     *[(text, [-4], [3.96]) for text in ["plus 3.96", "+3.96", "3.96 murders per year"]],
+    ("-3.96 murders per million inhabitants", [4], [-3.96]),
     ("minus 1.2 minus 0.5", [-1, 1], [-1.2, -0.5]),
     ("1.2 ± 0.5", [1, 1], [1.2, 0.5]),
     ("5 Percent", [0.05], [0.05]),

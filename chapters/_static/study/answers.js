@@ -72,7 +72,9 @@
     // A new edition may have mended the key without changing the task.
     const { verdict } = bookStore.get(name);
     if (verdict && ["number", "choice"].includes(exercise.kind)) {
-      if (field.judge().message !== verdict.message) save({ verdict: field.judge() });
+      const again = field.judge();
+      const isOnlyStricter = verdict.kind === "right" && again.kind === "unreadable";
+      if (again.message !== verdict.message && !isOnlyStricter) save({ verdict: again });
     }
   }
 

@@ -16,6 +16,7 @@ window.bookNumbers = (() => {
     [/\b(?:np\.)?(?:array|float\d*|int\d*)\(|dtype=\w+/g, " "], // pasted from Python
     [/\d+\s*%\s*(?:CI|HDI|interval)\b\s*[=:]?/gi, " "],
     [/\s*(?:per ?cent|percentage points?)\b/gi, "%"],
+    [/\bper (?:thousand|million)\b(?: inhabitants)?/gi, " "], // a unit, unlike "million" alone
     [/(?<=[\d%])(?:-|\s+-\s|\s*±)(?=\s*-?\.?\d)/g, "; "], // the dash of a range, or an error's ±
     [/-\s+/g, "-"],
   ];
