@@ -96,4 +96,6 @@ def for_choices(n: float, k: int) -> Tests:
     A log odds that is overestimated gets a larger standard error too, so z rejects too seldom.
     Adding half a case to each cell of a two-by-two table mends that, and so does this.
     """
-    return as_if_normal(n, k)._replace(coefficients=Wald(float(np.sqrt(n / (n + 2)))))
+    coefficients = Wald(float(np.sqrt(n / (n + 2))))
+    # On the scale of probabilities it is the other way round: a large effect gets a small one.
+    return Tests(coefficients, as_if_normal(n, k + 2).effects, as_if_normal(n, k).terms)

@@ -91,7 +91,9 @@ class ByGroups(Usual):
         stretch, df = np.full(L.shape[:-1], within.stretch), np.full(L.shape[:-1], within.df)
         for n, k, mimicked in reversed(self.between):
             is_between = _reaches(L, mimicked)
-            stretch[is_between], df[is_between] = np.sqrt(n / (n - k)), n - k
+            # The likelihood makes the groups' variance too small, unless it has stopped at 0.
+            stretch[is_between] = 1 if self.maximum.is_singular else np.sqrt(n / (n - k))
+            df[is_between] = n - k
         return Wald(stretch, df)
 
     def ratio(self, L: np.ndarray) -> Ratio:

@@ -108,7 +108,7 @@ def large() -> pd.DataFrame:
     jobs = {
         "1,000 refits, 40 by 40": (
             "fit = GLM(CROSSED, experiment(40, 40)).max_likelihood()",
-            "[fit.model.with_outcome(fit.simulate(seed=i)).max_likelihood().table for i in range(1000)]",
+            "for i in range(1000): fit.model.with_outcome(fit.simulate(seed=i)).max_likelihood()",
         ),
         "100,000 rows, 5,000 groups": (
             "data = experiment(5000, 20)",
