@@ -245,12 +245,12 @@ def reaction_times() -> pd.DataFrame:
 
 
 def penguins() -> pd.DataFrame:
-    """344 nesting penguins in the 17 columns of the field records, with gaps and comments."""
+    """344 nesting penguins: 17 columns of field records, with missing values and comments."""
     return _load("penguins")
 
 
 def loans() -> pd.DataFrame:
-    """4454 loans: their Status (good, bad) and 13 facts about borrower and loan, some with gaps."""
+    """4454 loans: their Status (good, bad) and 13 facts about borrower and loan, some missing."""
     return _load("loans")
 
 
@@ -262,5 +262,5 @@ def trawls() -> pd.DataFrame:
 
 def depression() -> pd.DataFrame:
     """100 patients in a trial: drug, length of the episode, treatment (TAU, BtheB), and depression
-    scores before it (bdi.pre) and after 2, 4, 6 and 8 months (bdi.2m and so on, with gaps)."""
+    scores before it (bdi.pre) and after 2, 4, 6 and 8 months (bdi.2m and so on, some missing)."""
     return _load("depression")

@@ -30,6 +30,26 @@ def test_each_family_is_recommended_for_something():
     assert set(re.findall(r'`"(\w+)"`', advice)) == set(FAMILIES)
 
 
+def test_glmlib_takes_each_formula_for_rows_in_groups():
+    section = PAGE.split("## Are the rows independent?")[1].split("\n#")[0].replace("\\|", "|")
+    formulas = re.findall(r"`(y ~ .*?)`", section)
+    rng = np.random.default_rng(1)
+    factors = ["a", "person", "subject", "item", "school", "room"]
+    data = data_for("gaussian").assign(
+        **{name: rng.choice(list("pqrstu"), 400) for name in factors}
+    )
+    assert [len(GLM(formula, data).spec.design.groupings) for formula in formulas] == [1, 2, 2, 1]
+
+
+@pytest.mark.parametrize("family", ["gamma", "beta", "beta_binomial", "negative_binomial"])
+def test_the_parameter_for_spread_has_the_name_that_the_page_gives(family):
+    section = " ".join(PAGE.split("## Is the spread equal?")[1].split("\n#")[0].split())
+    name = re.search(family.replace("_", ".") + r"[^`]*`(\w+)`", section)[1]
+    trials = "n" if family == "beta_binomial" else None
+    fit = GLM(["y ~ x", f"{name} ~ x"], data_for(family), family, trials=trials).max_likelihood()
+    assert (f"log_{name}", "x") in fit.parameter_table.index
+
+
 @pytest.mark.parametrize("software", ["statsmodels", "Bambi", "R"])
 def test_each_family_is_translated(software):
     assert set(table(software)) == set(FAMILIES)

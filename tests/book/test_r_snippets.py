@@ -1,14 +1,19 @@
-"""The R and the Stan that the book prints are what tests/r/snippets.R has run."""
+"""The R and the Stan that the book prints are what tests/r/snippets.R and beyond.R have run."""
 
 import json
 import re
 
+import pandas as pd
 import pytest
 
 from glmlib import GLM, bayes_factor, datasets
 from tools.pages import CHAPTERS, ROOT
 
 IN_R = json.loads((ROOT / "tests/r/snippets.json").read_text("utf-8"))
+BEYOND = json.loads((ROOT / "tests/r/beyond.json").read_text("utf-8"))
+PAGE = (CHAPTERS / "appendix/r-to-python.md").read_text("utf-8")
+TABLE = PAGE.split("## Beyond the lecture")[1].split("\n#")[0].replace("\\|", "|")
+TRANSLATIONS = dict(re.findall(r"^\| `(.+)` \| `(.+)` \|$", TABLE, re.MULTILINE))
 
 
 @pytest.mark.parametrize("language", ["r", "stan"])
@@ -29,3 +34,23 @@ def test_they_give_what_the_python_beside_them_gives():
     # Sampled: the page's numbers, within the margins of its own hidden checks.
     assert IN_R["hdi"] == pytest.approx([1.7, 3.4], abs=0.16)
     assert IN_R["brm"] == pytest.approx(2.56, abs=0.05)
+
+
+def test_every_call_beyond_the_lecture_has_been_run():
+    assert list(TRANSLATIONS) == list(BEYOND["calls"]), "run `Rscript tests/r/beyond.R`"
+
+
+@pytest.mark.parametrize("call", BEYOND["calls"])
+def test_a_call_beyond_the_lecture_gives_what_its_translation_gives(call):
+    if "(x | g)" in call:
+        pytest.importorskip("glmm")
+    d = pd.DataFrame(BEYOND["data"])
+    model = GLM("y ~ a * b", d)
+    names = {"GLM": GLM, "d": d, "model": model, "fit": model.max_likelihood()}
+    result = eval(TRANSLATIONS[call], names)
+    table = result.max_likelihood().table if isinstance(result, GLM) else result
+    # clmm has Laplace's approximation, and we have quadrature. glmer's errors are 0.3% below
+    # those that it gives with tolPwrss = 1e-13, which are ours.
+    tolerance = 0.01 if "clmm" in call or "glmer" in call else 0.002
+    for column, values in BEYOND["calls"][call].items():
+        assert list(table[column]) == pytest.approx(values, rel=tolerance)
