@@ -86,10 +86,10 @@ def _further_lines(spec: Spec) -> list[str]:
         parts = [term if term == "Intercept" else f"b[{term}] * {term}" for term in terms]
         lines.append(f"  and               {own.coefficients} = {' + '.join(parts)}")
     for grouping in spec.design.groupings:
-        normal = "Normal(0, sd)" if len(grouping.terms) == 1 else "Normal(0, sd), correlated"
-        lines.append(
-            f"  random effects    u[{grouping.name}] ~ {normal}, in {len(grouping)} groups"
-        )
+        effects = f"u[{grouping.name}] ~ Normal(0, sd)"
+        if len(grouping.terms) > 1:
+            effects = f"each u[{grouping.name}, ...] ~ Normal(0, sd), correlated"
+        lines.append(f"  random effects    {effects}, in {len(grouping)} groups")
     return lines
 
 

@@ -22,24 +22,17 @@ BY_DRAW = ("chain", "draw")
 
 def sampled_parameters(blueprint: Blueprint) -> tuple[Parameter, ...]:
     """What the sampler moves, in the order of the PyMC program."""
-    sampled = list(blueprint.fixed)
-    for i, (grouping, sd) in enumerate(
-        zip(blueprint.spec.design.groupings, blueprint.sds, strict=True)
-    ):
-        sizes = {f"root_{i}": sd.size * (sd.size + 1) // 2, f"z_{i}": len(grouping) * sd.size}
-        sampled += [
-            Parameter(name, REAL, Normal(0, 1), labels=(0,) * size) for name, size in sizes.items()
-        ]
-    return tuple(sampled)
+    groups = list(enumerate(zip(blueprint.spec.design.groupings, blueprint.sds, strict=True)))
+    sizes = {f"root_{i}": sd.size * (sd.size + 1) // 2 for i, (_, sd) in groups}
+    sizes |= {f"z_{i}": len(grouping) * sd.size for i, (grouping, sd) in groups}
+    added = [Parameter(name, REAL, Normal(0, 1), labels=(0,) * n) for name, n in sizes.items()]
+    return (*blueprint.fixed, *added)
 
 
-def start_of_groups(blueprint: Blueprint) -> np.ndarray:
-    """Uncorrelated effects that are all 0, with SDs on the small side of their prior."""
-    parts = [np.zeros(0)]
-    for grouping, sd in zip(blueprint.spec.design.groupings, blueprint.sds, strict=True):
-        root = np.eye(sd.size) * np.log(sd.prior.scipy().ppf(0.25))
-        parts += [root[np.tril_indices(sd.size)], np.zeros(len(grouping) * sd.size)]
-    return np.concatenate(parts)
+def start_of_roots(blueprint: Blueprint) -> np.ndarray:
+    """Uncorrelated effects, with SDs on the small side of their prior."""
+    roots = [np.eye(sd.size) * np.log(sd.prior.scipy().ppf(0.25)) for sd in blueprint.sds]
+    return np.concatenate([np.zeros(0), *(root[np.tril_indices(len(root))] for root in roots)])
 
 
 def roots_from_sampler(blueprint: Blueprint, values: Params) -> list[np.ndarray]:

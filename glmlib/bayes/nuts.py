@@ -50,7 +50,8 @@ class Compiled(NamedTuple):
 class Density:
     """The log density of a PyMC model, as a function of its parameters' free values.
 
-    The axes turn only the first so many of those. Random effects are too many for that.
+    Only the first so many of those have an axis of their choice. Random effects are too many for
+    that, and each simply moves by itself.
     """
 
     def __init__(
@@ -62,7 +63,7 @@ class Density:
         rotated: int,
     ) -> None:
         self.size, self.n_rows = size, len(by_row["y"])
-        self.arrays = {"origin": np.zeros(size), "axes": np.eye(rotated)} | constants | by_row
+        self.arrays = {"origin": np.zeros(size), "axes": np.eye(size, rotated)} | constants | by_row
         layout = tuple(
             (name, (-1, *array.shape[1:]) if name in by_row else array.shape, array.dtype.name)
             for name, array in self.arrays.items()
@@ -105,7 +106,7 @@ class Density:
             name: np.array([report.column(name).to_numpy()[-draws:] for report in reports])
             for name in STATISTICS
         }
-        return np.reshape(z, (len(chains), -1, size))[:, -draws:].copy(), statistics
+        return np.reshape(z, (len(chains), -1, size))[:, -draws:], statistics
 
     def _packed(self, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
         """The arrays end to end, after their total length and the number of rows."""
@@ -113,6 +114,14 @@ class Density:
         numbers = np.concatenate([[0.0, self.n_rows], *(a.ravel() for a in arrays.values())])
         numbers[0] = len(numbers)
         return numbers
+
+
+def points(origin: np.ndarray, axes: np.ndarray, z: np.ndarray) -> np.ndarray:
+    """The free values that these draws of z stand for."""
+    rotated = axes.shape[1]
+    found = origin + z[..., :rotated] @ axes.T
+    found[..., rotated:] += z[..., rotated:]
+    return found
 
 
 @lru_cache(maxsize=64)
@@ -138,10 +147,10 @@ def _compile(source: str, layout: Layout) -> Compiled:
 
     z, numbers = pt.vector("z"), pt.vector("numbers")
     shapes = {name: shape for name, shape, _ in layout}
-    (size,), (rotated, _) = shapes["origin"], shapes["axes"]
+    size, rotated = shapes["axes"]
     step = names["axes"] @ z
     if rotated < size:
-        step = pt.concatenate([names["axes"] @ z[:rotated], z[rotated:]])
+        step = names["axes"] @ z[:rotated] + pt.concatenate([np.zeros(rotated), z[rotated:]])
     point, start, values = names["origin"] + step, 0, {}
     for variable in model.free_RVs:
         shape = _shape_of(variable)

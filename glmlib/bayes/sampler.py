@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from glmlib.bayes import extras, nuts
+from glmlib.bayes import extras, nuts, pilot
 from glmlib.bayes.draws import Tree, as_tree
 from glmlib.bayes.source import further_data, model_block
 from glmlib.bayes.summary import sampling_problems, warn_if_unreliable
@@ -20,7 +20,7 @@ from glmlib.separation import separating_terms
 
 # Most posteriors are close to normal, and the quick settings do. The rest get a second run.
 QUICK = {"tune": 250, "target_accept": 0.8}
-WITH_GROUPS = {"tune": 400, "target_accept": 0.85}
+WITH_GROUPS = {"tune": 300, "target_accept": 0.85}
 CAREFUL = {"tune": 1000, "target_accept": 0.97}
 
 
@@ -30,13 +30,16 @@ def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
     _check(QUICK | chosen)
     _refuse_improper(blueprint)
     density = log_density(blueprint)
-    origin, axes = _coordinates(blueprint, density)
     seed = int(np.random.default_rng(seed).integers(2**32))
+    if blueprint.sds:  # the mode of such a model lies far from where its draws do
+        start = np.concatenate([_starts(blueprint)[0], extras.start_of_roots(blueprint)])
+        origin, axes = pilot.coordinates(density, start, _rough_axes(blueprint), seed)
+    else:
+        origin, axes = _coordinates(blueprint, density)
 
     def run(settings: dict[str, Any]) -> Tree:
         z, statistics = density.sample(origin, axes, seed=seed, **settings)
-        z[..., : len(axes)] = z[..., : len(axes)] @ axes.T
-        values = values_from(extras.sampled_parameters(blueprint), origin + z)
+        values = values_from(extras.sampled_parameters(blueprint), nuts.points(origin, axes, z))
         roots = extras.roots_from_sampler(blueprint, values)
         return as_tree(blueprint, values, roots, "posterior", statistics)
 
@@ -71,7 +74,7 @@ def log_density(blueprint: Blueprint) -> nuts.Density:
         **further_data(spec),
     }
     size = sum(parameter.size for parameter in extras.sampled_parameters(blueprint))
-    rotated = sum(parameter.size for parameter in blueprint.fixed)
+    rotated = sum(p.size for p in blueprint.fixed) + len(extras.start_of_roots(blueprint))
     return nuts.Density(source, constants, _merged(by_row, spec.rows.weights), size, rotated)
 
 
@@ -113,8 +116,6 @@ def _coordinates(blueprint: Blueprint, density: nuts.Density) -> tuple[np.ndarra
     They change how fast the sampler gets around, and nothing about the posterior.
     """
     axes, best = _rough_axes(blueprint), None
-    if blueprint.sds:  # the mode of such a model lies far from where its draws do
-        return np.concatenate([_starts(blueprint)[0], extras.start_of_groups(blueprint)]), axes
     for start in _starts(blueprint):
         height, derivatives = _landscape(density, start, axes)
         summit = climb(height, derivatives, np.zeros(len(start)))

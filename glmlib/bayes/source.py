@@ -47,8 +47,12 @@ def model_block(blueprint: Blueprint, spell: Spell = as_literal, weighted: bool 
     if spec.design.exposure:
         eta.append("log_exposure")
     for number, sd in enumerate(blueprint.sds, start=1):
-        declarations, added = _random_effects(spec, number, sd, spell)
-        lines += ["", *declarations]
+        lines += _declare_spread(number, sd, spell)
+    if blueprint.sds:
+        lines += ["", "# Random effects: standard normal numbers, scaled by their SDs"]
+    for number, sd in enumerate(blueprint.sds, start=1):
+        declaration, added = _random_effects(spec, number, sd.size)
+        lines.append(declaration)
         eta.append(added)
     for varying in spec.equations.varying:
         name, (free, back) = varying.name, LOG_ODDS if varying.is_proportion else LOGARITHM
@@ -108,30 +112,32 @@ def _is_an_intercept(spec: Spec, place: int) -> bool:
     return spec.design.groupings[place].terms == ["Intercept"]
 
 
-def _random_effects(spec: Spec, i: int, sd: Parameter, spell: Spell) -> tuple[list[str], str]:
-    """The lines that declare the i-th grouping's effects, and what those add to eta."""
-    grouping, q = spec.design.groupings[i - 1], sd.size
-    numbers = ", ".join(_arguments(sd, spell)[:-1])
-    prior = f"pm.{type(sd.prior).__name__}"
-    lines = [f"# The random effects of grouping {i}: standard normal numbers, scaled by their SD"]
+def _declare_spread(i: int, sd: Parameter, spell: Spell) -> list[str]:
+    """The prior of the i-th grouping's SDs and correlations."""
+    prior, numbers = f"pm.{type(sd.prior).__name__}", ", ".join(_arguments(sd, spell)[:-1])
+    if sd.size == 1:
+        return [f'sd_{i} = {prior}("sd_{i}", {numbers})']
+    return [
+        f'chol_{i}, corr_{i}, sd_{i} = pm.LKJCholeskyCov("chol_{i}", n={sd.size}, eta={LKJ},',
+        f"    sd_dist={prior}.dist({numbers}, shape={sd.size}))",
+    ]
+
+
+def _random_effects(spec: Spec, i: int, q: int) -> tuple[str, str]:
+    """The line that declares the i-th grouping's q effects, and what those add to eta."""
+    grouping = spec.design.groupings[i - 1]
+    line = f'u_{i} = pm.Normal("z_{i}", shape={(len(grouping), q)}) @ chol_{i}.T'
     if q == 1:
-        lines.append(f'sd_{i} = {prior}("sd_{i}", {numbers})')
-        lines.append(f'u_{i} = sd_{i} * pm.Normal("z_{i}", shape={len(grouping)})')
-    else:
-        lines.append(
-            f'chol_{i}, corr_{i}, sd_{i} = pm.LKJCholeskyCov("chol_{i}", n={q}, eta={LKJ},'
-        )
-        lines.append(f"    sd_dist={prior}.dist({numbers}, shape={q}))")
-        lines.append(f'u_{i} = pm.Normal("z_{i}", shape={(len(grouping), q)}) @ chol_{i}.T')
+        line = f'u_{i} = pm.Normal("z_{i}", shape={len(grouping)}) * sd_{i}'
 
     own = f"u_{i}[group_{i}]"
     if spec.is_nominal:
         own += f".reshape((-1, {len(grouping.terms)}, {len(spec.eta_labels)}))"
         Z = "" if _is_an_intercept(spec, i - 1) else f"Z_{i}[:, :, None] * "
-        return lines, f"({Z}{own}).sum(axis=1)"
+        return line, f"({Z}{own}).sum(axis=1)"
     if _is_an_intercept(spec, i - 1):
-        return lines, own
-    return lines, f"Z_{i}[:, 0] * {own}" if q == 1 else f"(Z_{i} * {own}).sum(axis=1)"
+        return line, own
+    return line, f"Z_{i}[:, 0] * {own}" if q == 1 else f"(Z_{i} * {own}).sum(axis=1)"
 
 
 def _uncentring(blueprint: Blueprint, has_slopes: bool) -> list[str]:

@@ -61,7 +61,7 @@ def test_the_sampler_has_the_programs_density():
     point = {
         v.name: p.reshape(s) for v, p, s in zip(program.value_vars, parts, shapes, strict=True)
     }
-    sampled, _ = density.along(np.zeros(density.size), np.eye(3))(z)
+    sampled, _ = density.along(np.zeros(density.size), np.eye(density.size, 6))(z)
     assert_allclose(sampled, program.compile_logp(mode="FAST_COMPILE")(point), 1e-10)
 
 
@@ -100,6 +100,13 @@ def test_a_posterior_does_not_depend_on_where_time_is_zero():
     assert_allclose(
         found[0][["estimate", "se"]], found[1][["estimate", "se"]], atol=0.3 * found[0]["se"]
     )
+
+
+@pytest.mark.filterwarnings("error::glmlib.GLMWarning")
+def test_groups_that_are_measured_precisely_do_not_slow_the_sampler():
+    precise = SLEEP.assign(Reaction=GLM(GROWTH, SLEEP).max_likelihood().predict())
+    precise["Reaction"] += np.random.default_rng(0).normal(0, 8, 180)
+    assert summarize(GLM(GROWTH, precise).posterior(seed=1)).loc["Days", "ess"] > 600
 
 
 def test_the_prior_of_the_random_effects():
