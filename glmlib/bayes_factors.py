@@ -101,7 +101,7 @@ def ttest_bayes_factor(
     log_bf = _given_g(g, df + 2, 1, unexplained=df / (df + t**2))
     sign = signs[alternative]
     if sign:
-        # Half the prior is twice as dense, and keeps only the posterior's share on that side.
+        # Half the prior is twice as dense, and keeps only the posterior's mass on that side.
         z = sign * t * np.sqrt(g / (1 + g) * (df + 1) / (df + t**2 / (1 + g)))
         log_bf += np.log(2) + _log_t_cdf(z, df + 1)
     what = "mean" if y is None else "difference"

@@ -18,7 +18,7 @@ STEPS = 2.5
 
 
 def default_priors(model: Model) -> dict[str, Prior]:
-    """Priors 2.5 steps wide, on the centred intercept and on each slope per SD of x.
+    """Priors with a scale of 2.5 steps, on the centred intercept and on each slope per SD of x.
 
     A step is the SD of y for a metric outcome, and 1 on the link's scale otherwise. The SD of x
     counts only what the other predictors leave unexplained, so that correlated terms, such as

@@ -119,7 +119,7 @@ class LogNormal(Prior):
 
 @dataclass(frozen=True, repr=False)
 class Beta(Prior):
-    """For a share, between 0 and 1. The mean is alpha / (alpha + beta). Beta(1, 1) is flat."""
+    """For a proportion, from 0 to 1. The mean is alpha / (alpha + beta). Beta(1, 1) is flat."""
 
     bounds = (0, 1)
     alpha: float

@@ -27,7 +27,7 @@ class Progress:
 
 
 def with_progress[Item](items: Collection[Item], label: str) -> Iterator[Item]:
-    """Loop over the items, and show the share that is done once that takes over five seconds.
+    """Loop over the items, and show how much is done once that takes over five seconds.
 
     >>> sum(with_progress(range(4), "Adding"))
     6

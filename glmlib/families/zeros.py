@@ -1,4 +1,4 @@
-"""Counts with extra zeros: a share of the rows is 0 whatever happens, and the rest are counted."""
+"""Counts with extra zeros: some of the rows are 0 whatever happens, and the rest are counted."""
 
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -64,7 +64,7 @@ class ZeroInflatedNegativeBinomial(ZeroInflated):
 
 
 class WithZeros:
-    """A distribution of counts with a share of extra zeros, with the methods of scipy.stats."""
+    """A distribution of counts with extra zeros, with the methods of scipy.stats."""
 
     def __init__(self, counts: Any, share: Any) -> None:
         self.counts, self.share = counts, share
