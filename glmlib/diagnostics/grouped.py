@@ -152,10 +152,11 @@ class GroupedPeak(Peak):
     def information(self) -> np.ndarray:
         """Each case's weight: how sharply its log-likelihood bends in eta, on average."""
         family, rows, rng = self.spec.family, self.spec.rows, np.random.default_rng(0)
-        bends = []
-        for _ in range(1 if family.normal_errors else DRAWS):
-            y = family.draw(self.eta, self.params, rows, rng)
-            bends.append(-family.row_derivatives(y, self.eta, self.params, rows, ())[1][0, 0])
+        shape = (1 if family.normal_errors else DRAWS, self.n)
+        bends = [
+            -family.row_derivatives(y, self.eta, self.params, rows, ())[1][0, 0]
+            for y in family.draw(np.broadcast_to(self.eta, shape), self.params, rows, rng)
+        ]
         average = np.mean(bends, axis=0)
         return np.maximum(average, 0.001 * np.median(np.abs(average)))
 

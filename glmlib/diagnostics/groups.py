@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from glmlib.design.matrix import Block
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.grouped import GroupedPeak, GroupScores
 from glmlib.diagnostics.remedies import in_formula, terms_of
@@ -115,7 +116,7 @@ def _possible_slopes(peak: GroupedPeak) -> list[Slope]:
                 continue  # a bracket cannot have an empty cell
             lower = [one for one in design.blocks if set() < set(one.factors) < set(block.factors)]
             before = np.hstack([Z, *(X[:, one.columns] for one in lower)])
-            choices = {block.name: X[:, block.columns]}
+            choices = {_written(spec, block): X[:, block.columns]}
             first = min(used)
             if len(used) == 1 and len(block.columns) > 1 and design.levels_of(first) is None:
                 # Under a spline, a line for each group comes before a whole curve for each.
@@ -124,7 +125,7 @@ def _possible_slopes(peak: GroupedPeak) -> list[Slope]:
                 new = _new_within(columns, before, codes, peak.information)
                 room = grouping.sizes.max() - 1 - np.linalg.matrix_rank(np.hstack([before, new]))
                 if new.size and room >= 0:
-                    terms = [*(one.name for one in lower), term_name]
+                    terms = [*(_written(spec, one) for one in lower), term_name]
                     slopes.append(Slope(name, codes, terms, new, room))
                     break
     return slopes
@@ -149,6 +150,12 @@ def _new_within(
     return np.reshape(new, (len(new), len(codes))).T
 
 
+def _written(spec: Spec, block: Block) -> str:
+    """A term's name, with the back-quotes that a formula needs."""
+    terms = terms_of(spec, spec.design.formula.mean)
+    return next((term for term in terms if term.replace("`", "") == block.name), block.name)
+
+
 def _bracket(spec: Spec, name: str, missed: list[Slope]) -> str:
     """The grouping's bracket, with these slopes added."""
     formula = spec.design.formula
@@ -156,10 +163,10 @@ def _bracket(spec: Spec, name: str, missed: list[Slope]) -> str:
     terms = [term for bar in bars for term in terms_of(spec, bar.side)]
     terms += [term for slope in missed for term in slope.terms]
     for block in spec.design.blocks:
-        used = predictors_in(spec, block)
-        if block.name in terms and len(used) == 1 and len(block.columns) > 1:
+        used, written = predictors_in(spec, block), _written(spec, block)
+        if written in terms and len(used) == 1 and len(block.columns) > 1:
             line = in_formula(min(used))  # a spline includes it
-            terms = [term for term in terms if term != line or term == block.name]
+            terms = [term for term in terms if term != line or term == written]
     if not any(bar.side.has_intercept for bar in bars):
         terms.insert(0, "0")
     return f"({' + '.join(dict.fromkeys(terms))} | {':'.join(map(in_formula, bars[0].columns))})"

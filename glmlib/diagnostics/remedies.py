@@ -26,9 +26,10 @@ def remedy(
         rivals = [rival for rival in rivals if not _takes_a_logarithm(rival)]
     better = _better(spec, rivals, to_beat)
     if not better:
-        untried = [rival.name for rival in rivals if _needs_posterior(spec, rival)]
+        untried = [rival for rival in rivals if _is_left_to_the_reader(spec, rival)]
         if untried and fault != "spread":
-            return f"Compare with family={untried[0]!r}, by posterior()."
+            how = ", by posterior()" if spec.rows.Z.shape[1] > 1 else ""
+            return f"Compare with family={untried[0].name!r}{how}."
         return otherwise
     names = " or ".join(repr(rival.name) for rival in better)
     chose_a_link = spec.family.link_name != next(iter(spec.family.links))
@@ -61,18 +62,18 @@ def in_formula(name: str) -> str:
 
 
 def terms_of(spec: Spec, side: Side) -> list[str]:
-    """The terms of a bracket or of a parameter's formula, as they were written."""
-    return [spec.design.formula.names.restore(str(term)) for term in side.terms if term.degree]
+    """The terms of one side of a formula, as they must be written."""
+    return [spec.design.formula.names.as_typed(str(term)) for term in side.terms if term.degree]
 
 
-def _needs_posterior(spec: Spec, rival: Family) -> bool:
-    """Does it accept the data, while it or the model's own family has no fit with these groups?"""
+def _is_left_to_the_reader(spec: Spec, rival: Family) -> bool:
+    """With groups, only glmm fits quickly enough to try a family that accepts the data."""
+    if not spec.design.groupings:
+        return False
     try:
-        models = [describe(spec.design, family) for family in (spec.family, rival)]
+        return not (engine.can_fit(describe(spec.design, rival)) and engine.can_fit(spec))
     except GLMError:
         return False
-    has_one_effect = spec.rows.Z.shape[1] <= 1
-    return not (has_one_effect or all(engine.can_fit(model) for model in models))
 
 
 def _takes_a_logarithm(family: Family) -> bool:
@@ -81,11 +82,10 @@ def _takes_a_logarithm(family: Family) -> bool:
 
 def _better(spec: Spec, rivals: list[Family], to_beat: Spec | None = None) -> list[Family]:
     """Those that lower the AIC, best first. It falls at each step, so no advice leads back."""
+    rivals = [rival for rival in rivals if not _is_left_to_the_reader(spec, rival)]
     if not rivals:
         return []
     needed = _aic(to_beat or spec, spec.family) - CLEARLY_BETTER
-    if spec.design.groupings and np.isinf(needed):
-        return []  # it has only a posterior
     aic = {rival: _aic(spec, rival) for rival in rivals}
     return [rival for rival in sorted(aic, key=aic.__getitem__) if aic[rival] < needed]
 

@@ -2,7 +2,7 @@
 
     python -m tools.studies.diagnose_formulas
 
-takes about five minutes, and writes diagnose_formulas.csv. Its size is the number of groups, or
+takes about ten minutes, and writes diagnose_formulas.csv. Its size is the number of groups, or
 without groups that of the cases. "mended" counts the data sets in which a printed formula or
 bracket, put into the model, clears the row that printed it.
 """
