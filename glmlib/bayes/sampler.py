@@ -22,6 +22,8 @@ from glmlib.separation import separating_terms
 QUICK = {"tune": 250, "target_accept": 0.8}
 WITH_GROUPS = {"tune": 300, "target_accept": 0.85}
 CAREFUL = {"tune": 1000, "target_accept": 0.97}
+# With groups, chains can be slow as well as rough. The second run then keeps every third draw.
+THINNING = 3
 
 
 def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
@@ -37,8 +39,9 @@ def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
     else:
         origin, axes = _coordinates(blueprint, density)
 
-    def run(settings: dict[str, Any]) -> Tree:
-        z, statistics = density.sample(origin, axes, seed=seed, **settings)
+    def run(settings: dict[str, Any], every: int = 1) -> Tree:
+        longer = settings | {"draws": settings["draws"] * every}
+        z, statistics = _thinned(*density.sample(origin, axes, seed=seed, **longer), every)
         values = values_from(extras.sampled_parameters(blueprint), nuts.points(origin, axes, z))
         roots = extras.roots_from_sampler(blueprint, values)
         return as_tree(blueprint, values, roots, "posterior", statistics)
@@ -48,9 +51,18 @@ def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
         return post
     tuned_by_hand = "tune" in chosen or "target_accept" in chosen
     if not tuned_by_hand:
-        post = run(CAREFUL | chosen)
+        post = run(CAREFUL | chosen, THINNING if blueprint.sds else 1)
     warn_if_unreliable(post)
     return post
+
+
+def _thinned(
+    z: np.ndarray, statistics: dict[str, np.ndarray], every: int
+) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    """One draw of every so many. A divergence among the others still counts."""
+    kept = {name: values[:, ::every] for name, values in statistics.items()}
+    kept["diverging"] = statistics["diverging"].reshape(len(z), -1, every).any(axis=-1)
+    return z[:, ::every], kept
 
 
 def log_density(blueprint: Blueprint) -> nuts.Density:
