@@ -91,4 +91,4 @@ def test_a_notebook_gets_html_with_a_link(monkeypatch):
         InteractiveShell.clear_instance()
     question, feedback = (output.data["text/html"] for output in shown.outputs)
     assert "Generalized Context Model" in question
-    assert 'href="19-theory-driven-model.ipynb#From-a-story-to-a-probability"' in feedback
+    assert 'href="19-theory-driven-model.ipynb#The-Generalized-Context-Model"' in feedback
