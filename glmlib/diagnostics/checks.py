@@ -14,6 +14,7 @@ from glmlib.diagnostics.groups import check_odd_groups, check_slopes
 from glmlib.diagnostics.noise import check_noise
 from glmlib.diagnostics.outcome import check_outcome
 from glmlib.diagnostics.peak import Peak
+from glmlib.diagnostics.remedies import without_sandwich
 from glmlib.diagnostics.report import COLUMNS, Finding, Findings, Report, lower_first
 from glmlib.diagnostics.terms import check_terms
 from glmlib.frequentist.mixed import SINGULAR
@@ -65,8 +66,8 @@ def _check_mixed_model(spec: Spec, source: Result, seed: int) -> Findings:
     findings |= (
         _blamed(odd_groups, "the fault above", but=[]) if _suspects(findings) else odd_groups
     )
-    for check, found in findings.items():  # the plain sandwich takes all rows to be independent
-        findings[check] = found._replace(advice=found.advice.replace("sandwich", "cluster-robust"))
+    for check, found in findings.items():
+        findings[check] = found._replace(advice=without_sandwich(found.advice))
     if not is_fit and top is None:
         findings["left out"] = Finding(
             False,

@@ -8,7 +8,7 @@ from scipy import optimize, special, stats
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.peak import Peak
 from glmlib.diagnostics.quantiles import normal_scores, random_positions
-from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, remedy
+from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, TOO_WIDE, remedy
 from glmlib.diagnostics.report import Finding, Findings
 from glmlib.parameters import Params
 
@@ -51,7 +51,7 @@ def _dispersion(peak: Peak, seed: int) -> tuple[Finding, float]:
         advice = remedy(spec, "overdispersion", LAST_RESORT, OR_SANDWICH)
         return Finding(True, f"Overdispersion: the residuals' SD is {sd:.1f}, not 1.", advice), sd
     if stats.chi2.cdf(variance * df, df) < limits.UNDERDISPERSION:
-        advice = "The intervals are too wide. Use sandwich standard errors."
+        advice = TOO_WIDE
         return Finding(True, f"Underdispersion: the residuals' SD is {sd:.1f}, not 1.", advice), sd
     return Finding(False, f"The residuals' SD is {sd:.1f}, within chance of 1."), sd
 

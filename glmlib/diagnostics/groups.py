@@ -11,6 +11,7 @@ from glmlib.diagnostics.grouped import GroupedPeak, GroupScores
 from glmlib.diagnostics.remedies import in_formula, terms_of
 from glmlib.diagnostics.report import Finding, Findings
 from glmlib.diagnostics.terms import predictors_in, varies_within
+from glmlib.frequentist import engine
 from glmlib.spec import Spec
 
 
@@ -50,6 +51,8 @@ def check_slopes(peak: GroupedPeak) -> tuple[Findings, GroupedPeak]:
         effects = " and of ".join(slope.terms[-1] for slope in own)
         findings.append(f"The groups of {name} differ in the effect of {effects}.")
         advice.append(f"Write the bracket of {name} as {_bracket(peak.spec, name, own)}.")
+    if not engine.can_fit(peak.spec):  # quadrature takes one random intercept, and no more
+        advice.append("Then use posterior().")
     return {"random slopes": Finding(True, " ".join(findings), " ".join(advice))}, peak
 
 

@@ -14,6 +14,14 @@ from glmlib.spec import Spec, describe
 
 OR_SANDWICH = ", or sandwich standard errors"
 LAST_RESORT = "Look for a missed predictor, or use sandwich standard errors."
+TOO_WIDE = "The intervals are too wide. Use sandwich standard errors."
+SANDWICH = "Use sandwich standard errors."
+WITH_GROUPS = {
+    OR_SANDWICH: "",
+    LAST_RESORT: "Look for a missed predictor, or a missed random effect.",
+    TOO_WIDE: "The intervals are too wide, which errs on the safe side.",
+    SANDWICH: "Transform the outcome, or give its spread a formula and use posterior().",
+}
 CLEARLY_BETTER = 2  # points of AIC
 
 
@@ -35,6 +43,13 @@ def remedy(
     chose_a_link = spec.family.link_name != next(iter(spec.family.links))
     link = f" with link={better[0].link_name!r}" if chose_a_link else ""
     return f"Try family={names}{link}{or_else}."
+
+
+def without_sandwich(advice: str) -> str:
+    """The advice for a mixed model. The sandwich takes all rows to be independent."""
+    for usual, instead in WITH_GROUPS.items():
+        advice = advice.replace(usual, instead)
+    return advice
 
 
 def link_remedy(spec: Spec) -> str:

@@ -8,7 +8,7 @@ from glmlib.diagnostics.formulas import Trend, advice_for, mend
 from glmlib.diagnostics.outcome import other_kinds
 from glmlib.diagnostics.peak import Peak
 from glmlib.diagnostics.quantiles import normal_scores
-from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, in_formula, remedy
+from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, SANDWICH, in_formula, remedy
 from glmlib.diagnostics.report import Finding, Findings
 from glmlib.spec import Spec
 
@@ -81,7 +81,7 @@ def _spread(peak: Peak, limit: float) -> Finding:
 
 def _spread_advice(peak: Peak, place: str) -> str:
     """A formula that evens the spread out, unless another family does better still."""
-    spec, otherwise = peak.spec, "Use sandwich standard errors."
+    spec, otherwise = peak.spec, SANDWICH
     parameter = next(iter(spec.own_parameters), None)  # a family names its spread first
     mended = mend(peak, parameter, trends_in_size, limits.SPREAD) if parameter else None
     if mended:

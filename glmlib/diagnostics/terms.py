@@ -47,7 +47,9 @@ def check_terms(peak: Peak) -> tuple[Findings, Peak]:
         among = f" among the first {MOST_PAIRED} predictors" if too_many else ""
         findings["interactions"] = Finding(False, f"No missed interaction shows{among}.")
     if group_means:
-        findings["within and between"] = Finding(False, "One effect serves for both.")
+        findings["within and between"] = Finding(
+            False, "No predictor's effect differs within and between groups."
+        )
     if link:
         findings["link"] = Finding(False, "No bend shows along the prediction.")
 

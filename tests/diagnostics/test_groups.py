@@ -123,3 +123,20 @@ def test_a_model_with_only_a_posterior_is_checked_from_its_draws():
     labels = [ax.get_xlabel() for ax in plots.diagnostics(model, post)]
     assert labels == ["Normal quantile", "Predicted y", "x", "Normal quantile, by subject"]
     plt.close()
+
+
+def test_a_mixed_model_is_not_sent_to_the_sandwich():
+    data = grouped("level", 60)
+    data["y"] += np.random.default_rng(1).normal(0, np.exp(0.6 * data["x"]))
+    model = GLM("y ~ x + (1 | subject)", data)
+    report = model.diagnose(model.max_likelihood())
+    assert report.loc["spread", "suspect"]
+    assert not report["advice"].str.contains("standard errors").any()
+
+
+def test_a_slope_that_only_the_posterior_can_fit_is_advised_with_it():
+    data = grouped("level + 2 * slope")
+    data["y"] = np.digitize(data["y"], [-1, 0, 1])
+    model = GLM("y ~ x + (1 | subject)", data, "ordinal")
+    advice = model.diagnose(model.max_likelihood()).loc["random slopes", "advice"]
+    assert "(x | subject)" in advice and "posterior()" in advice
