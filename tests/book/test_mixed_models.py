@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 import glmm
 import nbformat
@@ -10,10 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy import optimize, stats
-from scipy.special import logsumexp
+from scipy import stats
 
-from glmlib import datasets
+from glmlib import GLM, datasets
 from glmlib.exercises import check
 from glmlib.exercises.keys.chapter28 import density_report
 
@@ -118,47 +116,23 @@ def test_the_maximal_model_gives_one_contrast_for_every_reference_level(tables):
     assert_allclose(test.iloc[0][["F value", "DenDF"]], [c_minus_a, expected["df"][2]], rtol=0.002)
 
 
-def ratings_by_hand(wine):
-    """Chapter 29's fit of ratings, with another table in the place of its own."""
-    notebook = nbformat.read(ROOT / "chapters" / "29-mixed-choices-and-counts.ipynb", 4)
-    names = {"np": np, "pd": pd, "stats": stats, "optimize": optimize, "logsumexp": logsumexp}
-    names["datasets"] = SimpleNamespace(wine=lambda: wine)
+def test_the_ratings_in_chapter_29_are_clmms():
+    model = GLM("rating ~ temperature + contact + (1 | judge)", datasets.wine(), "ordinal")
+    fit, wine = model.max_likelihood(), R["wine"]
+    found = [*fit.random["estimate"], *fit.coef, fit.loglik]
+    assert_allclose(found, [wine["tau"], *wine["beta"], wine["loglik"]], atol=0.005)
+
+
+def test_the_mixed_design_in_chapter_28_is_cars():
+    """The values are from R's car::Anova, with `idesign = ~ behaviour`."""
+    notebook = nbformat.read(ROOT / "chapters" / "28-subjects-and-items.ipynb", 4)
+    names = {"np": np, "stats": stats, "datasets": datasets, "GLM": GLM}
     for cell in notebook.cells:
-        if "def integrate" in cell.source or "def nll_ratings" in cell.source:
+        if "mixed = " in cell.source or "epsilon = " in cell.source:
             exec(cell.source, names)
-    tau, *beta = names["ratings"].x[names["m"] :]
-    return abs(tau), beta, -names["ratings"].fun
-
-
-def test_the_ratings_fitted_by_hand_in_chapter_29_are_clmms():
-    tau, beta, loglik = ratings_by_hand(datasets.wine())
-    wine = R["wine"]
-    assert_allclose([tau, *beta, loglik], [wine["tau"], *wine["beta"], wine["loglik"]], atol=0.005)
-
-
-def test_with_two_levels_those_ratings_are_a_probit_mixed_model():
-    wine = datasets.wine()
-    wine["rating"] = (wine["rating"].cat.codes >= 2).astype(int)
-    formula = "rating ~ temperature + contact + (1 | judge)"
-    fit = glmm.fit(wine, formula, "binomial", link="probit", nagq=25)
-    tau, beta, loglik = ratings_by_hand(wine)
-    assert_allclose(
-        [tau, *beta, loglik], [fit.tau2[0] ** 0.5, *fit.beta[1:], fit.loglik], atol=0.005
-    )
-
-
-def test_those_ratings_may_have_eleven_levels():
-    rng = np.random.default_rng(1)
-    judge, warm, contact, _ = np.indices((40, 2, 2, 2)).reshape(4, -1)
-    latent = rng.normal(rng.normal(0, 0.7, 40)[judge] + 1.5 * warm - contact)
-    wine = {
-        "rating": np.digitize(latent, np.linspace(-2, 2.5, 10)),
-        "temperature": np.where(warm, "warm", "cold"),
-        "contact": np.where(contact, "yes", "no"),
-        "judge": judge,
-    }
-    tau, beta, _ = ratings_by_hand(pd.DataFrame(wine))
-    assert_allclose([tau, *beta], [0.7, 1.5, -1], atol=0.35)  # about three standard errors
+    assert_allclose(names["mixed"]["statistic"], [2.4026, 215.4810, 5.3458], rtol=1e-4)
+    assert_allclose(names["mixed"]["df_residual"], [314, 628, 628], rtol=1e-4)
+    assert_allclose([names["epsilon"], names["p"]], [0.96828, 0.005469], rtol=2e-4)
 
 
 def test_the_keys_accept_what_r_gives():

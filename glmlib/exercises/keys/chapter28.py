@@ -144,7 +144,7 @@ EXERCISES = [
         hints=[
             "There are two groupings, and one is nested in the other.",
             "No column names the plots, but each is one combination of `block` and `variety`. "
-            "`glmm.anova` gives the test.",
+            "`fit.anova()` gives the test.",
         ],
     ),
     Exercise(
@@ -222,7 +222,7 @@ EXERCISES = [
         ),
         earlier=[Number(lambda: density_report(MAXIMAL)[:3], within=[0.0006, 0.0004, 1.5])],
         hints=[
-            "Keep the rows of one task, and code `density` as the chapter coded `frequency`.",
+            "Keep the rows of one task, and make a column of the two codes with `np.where`.",
             "Both predictors change within subjects, and neither within items. Within a grouping, "
             "each random effect has a tau, and each pair of them a correlation.",
         ],
