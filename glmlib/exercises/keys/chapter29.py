@@ -3,9 +3,9 @@
 from functools import cache
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
 
-from glmlib import datasets
+from glmlib import GLM, datasets
 from glmlib.exercises.checker.kit import Choice, Exercise, Function, Number, Open
 from glmlib.exercises.keys.chapter28 import mixed_fit
 
@@ -29,30 +29,16 @@ def accuracy_effect(random: str, both_tasks: bool = False) -> list[float]:
 
 
 @cache
-def wine_loglik(predictors: tuple[str, ...], judges_vary: bool = True) -> float:
+def wine_loglik(predictors: str, judges_vary: bool = True) -> float:
     """The highest log-likelihood of an ordered probit model of the wines' ratings."""
-    wine = datasets.wine()
-    X = np.column_stack([wine[name].cat.codes for name in predictors])
-    level, judge = wine["rating"].cat.codes.to_numpy(), wine["judge"].cat.codes.to_numpy()
-    rows_of_judge = np.unique(judge)[:, None] == judge
-    z, weights = special.roots_hermitenorm(60)
-
-    def nll(theta: np.ndarray) -> float:
-        first, log_steps, tau, beta = theta[0], theta[1:4], theta[4], theta[5:]
-        edges = np.array([-np.inf, *(first + np.cumsum([0, *np.exp(log_steps)])), np.inf])
-        eta = (X @ beta)[:, None] + (tau if judges_vary else 0) * z
-        upper, lower = edges[level + 1, None], edges[level, None]
-        probability = special.ndtr(upper - eta) - special.ndtr(lower - eta)
-        log_products = rows_of_judge @ np.log(probability + 1e-300)
-        return -special.logsumexp(log_products, b=weights / weights.sum(), axis=1).sum()
-
-    return -optimize.minimize(nll, x0=[-1, 0, 0, 0, 0.5, *np.zeros(len(predictors))]).fun
+    formula = f"rating ~ {predictors}" + (" + (1 | judge)" if judges_vary else "")
+    return GLM(formula, datasets.wine(), "ordinal").max_likelihood().loglik
 
 
 def contact_test(judges_vary: bool = True) -> np.ndarray:
     """The smaller model's log-likelihood, and the likelihood-ratio statistic."""
-    larger = wine_loglik(("temperature", "contact"), judges_vary)
-    smaller = wine_loglik(("temperature",), judges_vary)
+    larger = wine_loglik("temperature + contact", judges_vary)
+    smaller = wine_loglik("temperature", judges_vary)
     return np.array([smaller, 2 * (larger - smaller)])
 
 
@@ -154,7 +140,7 @@ EXERCISES = [
         hints=[
             "Keep the errors this time: `correct` is the outcome.",
             "The random effects are those of chapter 28's fit of one task alone. Pass "
-            '`"binomial"` to `glmm.fit`.',
+            '`"bernoulli"` as the family.',
         ],
     ),
     Exercise(
@@ -186,7 +172,7 @@ EXERCISES = [
                 "That is the difference of the log-likelihoods. The statistic is twice that.": (
                     lambda: contact_test() / [1, 2]
                 ),
-                "The optimizer's `fun` is the negative of the log-likelihood.": lambda: (
+                "That is the negative of the log-likelihood, which is below 0.": lambda: (
                     contact_test() * [-1, 1]
                 ),
                 "Keep the judges' intercepts in both models.": lambda: contact_test(False),
@@ -195,9 +181,8 @@ EXERCISES = [
             names=["loglik likelihood", "statistic lr chi2"],
         ),
         hints=[
-            "Fit `nll_ratings` again, with only the first column of `X`.",
-            "`X[:, :1]` keeps that column as a matrix, and `x0` needs one value fewer. Then "
-            "compare the two values of `fun`.",
+            "Fit the chapter's model of the ratings twice, with and without `contact`.",
+            "Each fit has a `loglik`, and `lr_test` takes the two fits.",
         ],
     ),
 ]
