@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from glmlib import GLM
+from glmlib import GLM, GLMError, datasets
 from glmlib.exercises import check
 from glmlib.exercises.chapter20 import sowing_sheet
 from glmlib.priors import Normal
@@ -155,6 +155,86 @@ def test_priors_that_fight_the_data_reach_the_report(analyse):
     priors = {"x": Normal(-3, 0.01)}
     found = analyse(simulated("gaussian"), "y ~ x + group", "gaussian", priors=priors)
     assert "Failed check (priors)" in found.report[5]
+
+
+def paragraph(run, start):
+    [found] = [text for text in run.report if text.startswith(start)]
+    return found
+
+
+def test_repeated_measures_are_reported_with_the_numbers_of_lmer_test(analyse):
+    sleep = datasets.sleepstudy()
+    found = analyse(
+        pd.concat([sleep, sleep[:2]]),
+        "Reaction ~ Days + (Days | Subject)",
+        "gaussian",
+        identifier=["Subject", "Days"],
+    )
+
+    assert "We removed 2 duplicates" in found.report[0]
+    assert "mixed model" in found.report[1] and "Estimation: REML." in found.report[1]
+    assert "singular" not in found.report[1]
+    random = paragraph(found, "Random effects")
+    assert "18 groups of Subject: sd(Intercept) = 24.7, sd(Days) = 5.92, corr" in random
+    assert "sigma = 25.6" in random and "over the population of groups" in random
+    assert "Days, F(1, 17) = 45.85" in paragraph(found, "Type II F tests")
+    assert "10.47 (7.206 to 13.73), 17 df" in paragraph(found, "Effects")
+    assert "corr_Subject ~ LKJ(1)" in paragraph(found, "Posterior")
+    assert found.answers["posterior"]["estimate"].item() == pytest.approx(10.47, abs=0.4)
+
+
+def choices_in_groups():
+    """24 subjects choose for 12 items. The items do not differ, by construction."""
+    rng = np.random.default_rng(1)
+    subject, item = np.divmod(np.arange(24 * 12), 12)
+    x = (subject + item) % 2
+    eta = rng.normal(size=24)[subject] + (1 + rng.normal(0, 0.8, 24)[subject]) * (x - 0.5)
+    y = (rng.logistic(eta) > 0).astype(int)
+    return pd.DataFrame({"y": y, "x": x, "subject": subject, "item": item})
+
+
+def test_choices_of_subjects_for_items_reach_a_report(analyse):
+    data, formula = choices_in_groups(), "y ~ x + (x | subject) + (1 | item)"
+    alternatives = {"posterior only": {"formula": "y ~ x + (x || subject)"}}
+    found = analyse(data, formula, "bernoulli", alternatives=alternatives)
+
+    assert "by Laplace's approximation" in found.report[1]
+    assert found.fit.singular and "The fit was singular" in found.report[1]
+    random = paragraph(found, "Random effects")
+    assert "24 groups of subject" in random and "12 groups of item" in random
+    assert re.search(r"x, chi-squared\(1\) = .* on 23 residual df", paragraph(found, "Type II"))
+    assert f"{found.effects['df'].item():g} df, p" in paragraph(found, "Effects")
+    assert re.search("no estimate.*Use posterior", found.report[-1])
+    observed = data.groupby("x")["y"].mean().diff().iloc[-1]
+    for effects in found.answers.values():
+        assert effects["estimate"].item() == pytest.approx(observed, abs=0.03)
+
+
+def test_a_singular_fit_and_quadrature_are_named(analyse):
+    # Every group holds the same rows, so the groups' SD is 0.
+    rows = simulated("ordinal")[:40]
+    data = pd.concat([rows.assign(site=site) for site in range(6)])
+    alternatives = {"sites": {"formula": "y ~ x + group + (1 | site)"}}
+    found = analyse(data, "y ~ x + group", "ordinal", alternatives=alternatives)
+    assert "by adaptive quadrature. The fit was singular" in found.report[-1]
+
+
+def test_a_model_that_has_only_a_posterior_is_refused_with_what_to_do(analyse):
+    with pytest.raises(GLMError, match=r"cannot fit these random effects.*Use posterior"):
+        analyse(choices_in_groups(), "y ~ x + (x || subject)", "bernoulli")
+
+
+def test_a_formula_for_sigma_reports_welchs_test(analyse):
+    found = analyse(datasets.iq(), ["score ~ group", "sigma ~ group"], "gaussian")
+
+    assert "111.4 df, p = 0.053" in paragraph(found, "Effects")
+    assert "chi-squared(1)" in paragraph(found, "Type II likelihood-ratio")
+    assert "log_sigma, term group[T.Smart Drug]: 0.3529" in paragraph(found, "Coefficients")
+
+
+def test_different_rows_with_one_identifier_are_not_dropped(analyse):
+    with pytest.raises(ValueError, match="share an identifier"):
+        analyse(choices_in_groups(), "y ~ x + (1 | subject)", "bernoulli", identifier="subject")
 
 
 def test_no_figure_below_the_plan_is_described_as_the_orchards():
