@@ -55,7 +55,7 @@ EXERCISES = [
                     31**2 / 2, 36**2
                 ),
             },
-            within=0.2,
+            within=0.15,
         ),
         hints=[
             "The estimate is the 60 ms times a weight between 0 and 1.",
