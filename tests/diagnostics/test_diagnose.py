@@ -136,11 +136,12 @@ def test_no_verdict_depends_on_units_or_coding():
 def test_the_advised_curve_mends_the_model(formula, data, family):
     report = report_of(formula, data(), family)
     (row,) = suspects(report)
-    advised = re.search(r"\w+\(.*\)", report.loc[row, "advice"]).group()
-    formula = formula.replace(row.removeprefix("curve in "), advised)
-    model = GLM(formula, data(), family)
-    result = model.max_likelihood() if family == "gaussian" else model.posterior(seed=1)
-    assert row not in suspects(model.diagnose(result))
+    curves = re.findall(r"\w+\(.*?\)", report.loc[row, "advice"])
+    assert curves
+    for advised in curves:
+        model = GLM(formula.replace(row.removeprefix("curve in "), advised), data(), family)
+        result = model.max_likelihood() if family == "gaussian" else model.posterior(seed=1)
+        assert row not in suspects(model.diagnose(result))
 
 
 def test_leverage_cooks_distance_and_outliers_are_rs():
