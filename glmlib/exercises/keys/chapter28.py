@@ -218,6 +218,7 @@ EXERCISES = [
                 "estimate coefficient coef contrast difference diff",
                 "se error",
                 "df dof freedom",
+                "parameters number count taus correlations",
             ],
         ),
         earlier=[Number(lambda: density_report(MAXIMAL)[:3], within=[0.0006, 0.0004, 1.5])],
