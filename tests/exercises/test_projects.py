@@ -138,6 +138,9 @@ DEFENSIBLE = {
         catches,
         lambda: catches("totabund ~ period * bs(meandepth, df=4)"),
         lambda: ours(f"{COUNTS} + log(km2)", HAULS, "negative_binomial"),
+        lambda: ours(
+            f"{COUNTS} + (1 | haul)", HAULS.assign(haul=HAULS.index), "poisson", exposure="km2"
+        ),
         lambda: ours("density ~ period + meandepth", HAULS, "gamma"),
         lambda: ours("density ~ period * log(meandepth)", HAULS, "lognormal"),
         lambda: catches(table=HAULS.query("meandepth < 4860")),
@@ -156,6 +159,8 @@ DEFENSIBLE = {
         lambda: mixed("I(y - pre) ~ treatment + drug", long()),
         lambda: mixed("y ~ treatment * visit", long(visits=["first", *VISITS])),
         lambda: with_glmm("y ~ treatment + pre + (1 | id)", long()),
+        lambda: ours("y ~ treatment + pre + (1 | id)", long()),
+        lambda: ours("y ~ treatment * visit + pre + (1 | id)", long()),
         lambda: smf.gee("y ~ treatment + pre", "id", long()).fit(),
         clustered,
         lambda: smf.gee("y ~ treatment + visit", "id", long()).fit(),

@@ -137,7 +137,9 @@ def read(fit: Any) -> Analysis | None:
     if isinstance(fit, Fit):
         model = fit.model
         offset = fit.spec.rows.offset
-        return Analysis(model.y, model.terms, model.family.name, fit.n, model.X, offset)
+        groups = max(map(len, fit.spec.design.groupings), default=0)
+        family = model.family.name
+        return Analysis(model.y, model.terms, family, fit.n, model.X, offset, groups=groups)
     library = type(fit).__module__.partition(".")[0]
     if library == "glmm" and hasattr(fit, "ranef_levels"):
         groups = int(max(fit.ranef_levels, default=0))

@@ -84,7 +84,9 @@ EXERCISES = [
                 ),
                 "The catches vary far more than a Poisson allows, so these intervals are much too "
                 "narrow. Check the dispersion.": lambda fit: (
-                    fit.family in ("poisson", "zero_inflated_poisson") and not fit.robust
+                    fit.family in ("poisson", "zero_inflated_poisson")
+                    and not fit.robust
+                    and fit.groups < fit.n  # a random effect for each haul is a remedy too
                 ),
             },
         ),
