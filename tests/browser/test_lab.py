@@ -91,7 +91,7 @@ def test_it_opens_on_a_readable_start_page(page):
 def test_a_page_of_text_opens_readable_from_the_file_list(page):
     page.locator(".jp-DirListing-item", has_text="welcome.md").dblclick()
     page.get_by_role("tab", name="welcome.md", selected=True).wait_for()
-    expect(heading(page, "Who it is for")).to_be_visible(timeout=PATIENCE)
+    expect(heading(page, "The whole course")).to_be_visible(timeout=PATIENCE)
 
 
 def test_the_api_page_shows_the_functions(page):

@@ -1,5 +1,9 @@
 """Python on the page: it loads on request, judges as `check` does, and can be stopped."""
 
+import ast
+import inspect
+
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
@@ -9,7 +13,8 @@ from glmlib.exercises.checker.functions import Function
 from tests.browser.building import cells_tagged
 from tools import fetch_python
 from tools.extension.needs import tasks
-from tools.pages import ROOT
+from tools.notebooks.exercises import sections
+from tools.pages import ROOT, solutions_of
 
 CHAPTER = "chapters/02-least-squares"
 SLOW = {"timeout": 180_000}
@@ -54,6 +59,20 @@ def verdict_of_check(key, code, name):
     return {"kind": verdict.kind, "message": verdict.message}
 
 
+def solution_in_numpy(lesson, task):
+    """The code of the worked solution's function, if that needs nothing but NumPy."""
+    cells = sections(nbformat.read(solutions_of(lesson), 4))[task.key.id].cells
+    tree = ast.parse("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name == task.function_name:
+            code, variables = f"import numpy as np\n{ast.unparse(node)}", {}
+            exec(code, variables)
+            used = {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+            if not used & inspect.getclosurevars(variables[node.name]).unbound:
+                return code
+    return None
+
+
 @needs_pyodide
 def test_an_editor_by_keyboard_on_a_phone(visit):
     page = visit(CHAPTER, width=375, math=False)
@@ -96,14 +115,16 @@ def test_every_editor_starts_and_judges_as_check_does(visit):
                 name = task.function_name
                 exercise = {"id": task.key.id, "version": task.key.version, "name": name}
                 codes = [task.starter, f"{name} = lambda *values: -987.6"]
-                if task.working.imports <= {"numpy"}:
-                    codes.append(f"import numpy as np\n{task.working.code}")
-                    assert verdict_of_check(task.key, codes[-1], name)["kind"] == "right"
+                if solution := solution_in_numpy(ROOT / f"{page}.ipynb", task):
+                    codes.append(solution)
+                    assert verdict_of_check(task.key, solution, name)["kind"] == "right"
                 jobs += [{"code": code, "exercise": exercise} for code in codes]
                 expected += [verdict_of_check(task.key, code, name) for code in codes]
             elif task.starter:
                 jobs.append({"code": f"{task.starter}\n'ran'", "exercise": None})
                 expected.append("ran\n")
+
+    assert sum(isinstance(each, dict) and each["kind"] == "right" for each in expected) >= 10
 
     mistaken = RIGHT.replace("1 - np", "np")
     exercise = {"id": "2.3", "version": EXERCISES["2.3"].version, "name": "r_squared_of"}
