@@ -155,11 +155,18 @@ def right(name: str, runs: int, n: int) -> dict[str, float]:
     return {"runs": len(fitted), "suspect": sum(bool(rows) for rows in fitted)}
 
 
+def settled(name: str, runs: int, n: int) -> dict[str, float]:
+    """Above 8%, chance could decide on which side of 10% a rate falls. Then we go on to five times
+    as many data sets, the first ones included."""
+    found = right(name, runs, n)
+    return right(name, 5 * runs, n) if found["suspect"] > 0.08 * found["runs"] else found
+
+
 def main() -> None:
     results: dict[tuple[str, int], dict[str, float]] = {}
     for n, runs in RUNS.items():
         results |= {(name, n): planted(name, 100, n) for name in FAULTS}
-        results |= {(name, n): right(name, runs, n) for name in RIGHT}
+        results |= {(name, n): settled(name, runs, n) for name in RIGHT}
     table = pd.DataFrame(results).T.rename_axis(["case", "n"]).astype("Int64")
     table.to_csv(RESULTS, lineterminator="\n")
     print(table.to_string())
