@@ -294,9 +294,9 @@ def test_the_margins_admit_the_effects_of_defensible_models():
     effects = {
         "P1.3": [effect(fit(), "x") for fit in birds[:7]],
         "P2.3": [fall(fit()) for fit in loans[:9]],
-        "P3.3": [effect(fit(), "period", ratio=True) for fit in hauls[:6]]
-        + [np.exp(coefficient(fit(), "period[T.2000-2002]")) for fit in hauls[6:]],
-        "P4.3": [coefficient(patients[i](), "treatment") for i in (0, 2, 5, 6, 7, 8)]
+        "P3.3": [effect(fit(), "period", ratio=True) for fit in hauls[:7]]
+        + [np.exp(coefficient(fit(), "period[T.2000-2002]")) for fit in hauls[7:]],
+        "P4.3": [coefficient(patients[i](), "treatment") for i in (0, 2, 7, 8, 9, 10)]
         + [coefficient(mixed("y ~ treatment", long()), "treatment")]
         + [coefficient(mixed("y ~ treatment + pre + drug + length", long()), "treatment")],
     }
