@@ -49,8 +49,7 @@ def test_a_call_beyond_the_lecture_gives_what_its_translation_gives(call):
     names = {"GLM": GLM, "d": d, "model": model, "fit": model.max_likelihood()}
     result = eval(TRANSLATIONS[call], names)
     table = result.max_likelihood().table if isinstance(result, GLM) else result
-    # clmm has Laplace's approximation, and we have quadrature. glmer's errors are 0.3% below
-    # those that it gives with tolPwrss = 1e-13, which are ours.
-    tolerance = 0.01 if "clmm" in call or "glmer" in call else 0.002
+    # clmm has Laplace's approximation, and we have quadrature.
+    tolerance = 0.01 if "clmm" in call else 0.002
     for column, values in BEYOND["calls"][call].items():
         assert list(table[column]) == pytest.approx(values, rel=tolerance)
