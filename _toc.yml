@@ -49,6 +49,8 @@ parts:
       - file: chapters/28-subjects-and-items
       - file: chapters/29-mixed-choices-and-counts
       - file: chapters/30-missing-data
+      - file: chapters/31-change-over-time
+      - file: chapters/32-times-to-an-event
   - caption: Practice and projects
     chapters:
       - file: chapters/practice
@@ -98,6 +100,13 @@ parts:
           - file: chapters/appendix/data/verbal_aggression
           - file: chapters/appendix/data/wine
           - file: chapters/appendix/data/reaction_times
+          - file: chapters/appendix/data/admissions
+          - file: chapters/appendix/data/selenium
+          - file: chapters/appendix/data/anorexia
+          - file: chapters/appendix/data/chick_weight
+          - file: chapters/appendix/data/phosphate
+          - file: chapters/appendix/data/smoking
+          - file: chapters/appendix/data/lung
           - file: chapters/appendix/data/penguins
           - file: chapters/appendix/data/loans
           - file: chapters/appendix/data/trawls
@@ -142,6 +151,8 @@ parts:
           - file: chapters/solutions/28-subjects-and-items
           - file: chapters/solutions/29-mixed-choices-and-counts
           - file: chapters/solutions/30-missing-data
+          - file: chapters/solutions/31-change-over-time
+          - file: chapters/solutions/32-times-to-an-event
           - file: chapters/solutions/project-1-penguins
           - file: chapters/solutions/project-2-loans
           - file: chapters/solutions/project-3-trawls

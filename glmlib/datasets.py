@@ -241,6 +241,52 @@ def reaction_times() -> pd.DataFrame:
     )
 
 
+def admissions() -> pd.DataFrame:
+    """4526 applications to Berkeley in 1973, as 24 rows: the count for each decision (Rejected,
+    Admitted), gender (Male, Female) and department (A-F)."""
+    return _load(
+        "admissions", decision=["Rejected", "Admitted"], gender=["Male", "Female"], department=None
+    )
+
+
+def selenium() -> pd.DataFrame:
+    """25 batches of flies: the form of selenium (1-4), its concentration, and dead out of total."""
+    return _load("selenium", form=None)
+
+
+def anorexia() -> pd.DataFrame:
+    """72 young women with anorexia: treatment (control, CBT, family), and their weight before
+    and after it (pounds)."""
+    return _load("anorexia", treatment=["control", "CBT", "family"])
+
+
+def chick_weight() -> pd.DataFrame:
+    """50 chicks, weighed up to 12 times: weight (g), day (0-21), chick and diet (1-4)."""
+    return _load("chick_weight", chick=None, diet=None)
+
+
+def phosphate() -> pd.DataFrame:
+    """33 people at 8 times: subject, group (control, obese), hours (0-5) and plasma phosphate."""
+    return _load("phosphate", subject=None, group=["control", "obese"])
+
+
+def smoking() -> pd.DataFrame:
+    """125 people who gave up smoking: days followed, relapse (1 if they ended in one, else 0),
+    treatment (patch, combination), age, gender, employment and years_smoking."""
+    return _load(
+        "smoking",
+        treatment=["patch", "combination"],
+        gender=None,
+        employment=["full-time", "part-time", "other"],
+    )
+
+
+def lung() -> pd.DataFrame:
+    """228 patients with lung cancer: days followed, died (0, 1), age, sex (male, female), the
+    doctor's ratings ecog and karnofsky, and weight_loss (pounds). Some values are missing."""
+    return _load("lung", sex=["male", "female"])
+
+
 # The projects' data come as their sources have them: tidying them is part of the work.
 
 

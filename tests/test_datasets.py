@@ -49,6 +49,13 @@ ROWS = {
     "verbal_aggression": 7584,
     "wine": 72,
     "reaction_times": 6636,
+    "admissions": 24,
+    "selenium": 25,
+    "anorexia": 72,
+    "chick_weight": 578,
+    "phosphate": 264,
+    "smoking": 125,
+    "lung": 228,
     "penguins": 344,
     "loans": 4454,
     "trawls": 147,
@@ -58,6 +65,7 @@ GAPS = {
     "titanic": {"age": 263},
     "prestige": {"type": 4},
     "air_quality": {"ozone": 37, "solar_radiation": 7},
+    "lung": {"ecog": 1, "karnofsky": 1, "weight_loss": 14},
     "penguins": {
         "Culmen Length (mm)": 2,
         "Culmen Depth (mm)": 2,
@@ -91,6 +99,10 @@ FORMULAS = {
     "penicillin": "diameter ~ plate + sample",
     "verbal_aggression": "aggressive ~ gender + behaviour + blame + mode + anger",
     "wine": "score ~ rating + temperature + contact + judge",
+    "admissions": "count ~ decision + gender + department",
+    "anorexia": "after ~ treatment + before",
+    "chick_weight": "weight ~ diet + day",
+    "lung": "days ~ sex + died + age + ecog + karnofsky + weight_loss",
 }
 
 

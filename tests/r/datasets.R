@@ -21,7 +21,11 @@ fits <- list(
   oats = lm(yield ~ Variety + Block + nitro, oats),
   penicillin = lm(diameter ~ plate + sample, lme4::Penicillin),
   verbal_aggression = lm((r2 == "Y") ~ Gender + btype + situ + mode + Anger, answers),
-  wine = lm(response ~ factor(rating, ordered = FALSE) + temp + contact + judge, ordinal::wine)
+  wine = lm(response ~ factor(rating, ordered = FALSE) + temp + contact + judge, ordinal::wine),
+  admissions = lm(Freq ~ relevel(Admit, "Rejected") + Gender + Dept, as.data.frame(UCBAdmissions)),
+  anorexia = lm(Postwt ~ relevel(Treat, "Cont") + Prewt, MASS::anorexia),
+  chick_weight = lm(weight ~ Diet + Time, ChickWeight),
+  lung = lm(time ~ factor(sex) + (status == 2) + age + ph.ecog + ph.karno + wt.loss, survival::lung)
 )
 coefficients <- lapply(fits, function(fit) unname(coef(fit)))
 jsonlite::write_json(coefficients, "tests/r/datasets.json", digits = 10, pretty = TRUE)
