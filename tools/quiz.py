@@ -47,14 +47,14 @@ def choose(chapters: str, count: int, seed: int) -> list[tuple[Kind, Problem]]:
     return sorted(chosen, key=lambda pair: pair[0].chapter)
 
 
-def marking(kind: Kind, problem: Problem) -> str:
+def marking(problem: Problem) -> str:
     """The working, and what a marker should know of other answers."""
     if isinstance(problem, Calculation):
         notes = [f"Allow {problem.margin:.2g} either way, and for rounding."]
         notes += [f"If {value:.3g}: {why}" for value, why in problem.mistakes]
     else:
         notes = [f"If ({letter}): {why}" for letter, why in problem.key.why_not.items()]
-    notes.append(f"Taught in chapter {kind.chapter}, “{kind.section}”.")
+    notes.append(f"Taught in {problem.place}.")
     return f"{steps_html(problem)}<small>{''.join(map(as_html, notes))}</small>"
 
 
@@ -63,8 +63,8 @@ def page(title: str, chosen: list[tuple[Kind, Problem]], is_key: bool) -> str:
     body = (
         "" if is_key else "<p>Name:</p><p>Use a calculator, and give three significant digits.</p>"
     )
-    for number, (kind, problem) in enumerate(chosen, start=1):
-        ending = marking(kind, problem) if is_key else '<p class="blank">Answer:</p>'
+    for number, (_, problem) in enumerate(chosen, start=1):
+        ending = marking(problem) if is_key else '<p class="blank">Answer:</p>'
         question = f'<div class="question">{question_html(problem)}</div>'
         body += f"<section><h2>Problem {number}</h2>{question}{ending}</section>\n"
     return (

@@ -39,7 +39,7 @@ class Kind:
         problem = self.recipe(rng)
         while isinstance(problem, Calculation) and not problem.is_fair():
             problem = self.recipe(rng)
-        return problem
+        return problem.taught_in(problem.section or self.section, problem.page or self.page)
 
 
 @dataclass

@@ -66,10 +66,9 @@ class Practice:
         if verdict or is_miss:
             self._note(bool(verdict))
         if is_miss:
-            place = f"chapter {self.kind.chapter}, “{self.kind.section}”"
-            anchor = quote(self.kind.section.replace(" ", "-"), safe=":,?'")  # as JupyterLab has it
+            place = self.problem.place
             text += f"\nSee {place}."
-            html += f'<p>See <a href="{self.kind.page}.ipynb#{anchor}">{escape(place)}</a>.</p>'
+            html += f'<p>See <a href="{_link(self.problem)}">{escape(place)}</a>.</p>'
         _show(text, html)
         return verdict
 
@@ -119,6 +118,12 @@ def practice(chapters: object = None, seed: int | None = None) -> Practice:
     )
     _show(f"{question_text(problem)}\n\n{how}", question_html(problem) + as_html(how))
     return Practice(kind, problem)
+
+
+def _link(problem: Problem) -> str:
+    """The address of the problem's section, as JupyterLab has it."""
+    anchor = quote(problem.section.replace(" ", "-"), safe=":,?'")
+    return f"{problem.page}.ipynb#{anchor}"
 
 
 def _show(text: str, html: str) -> None:

@@ -1,9 +1,10 @@
 """One practice problem: its question, its key and its worked steps."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
+from typing import Self
 
 from numpy.random import Generator
 
@@ -18,7 +19,27 @@ NOT_YET = Verdict("wrong", "not yet. Go through your steps again.")  # a problem
 
 
 @dataclass(frozen=True)
-class Calculation:
+class Taught:
+    """Where a problem is taught: a chapter's file name, and a heading in it.
+
+    What a recipe leaves empty is filled in from its kind.
+    """
+
+    page: str = field(default="", kw_only=True)
+    section: str = field(default="", kw_only=True)
+
+    def taught_in(self, section: str, page: str = "") -> Self:
+        """The same problem, for a variant that another section teaches than its kind's."""
+        return replace(self, section=section, page=page)
+
+    @property
+    def place(self) -> str:
+        """The chapter and the section, in words."""
+        return f"chapter {int(self.page.split('-')[0])}, “{self.section}”"
+
+
+@dataclass(frozen=True)
+class Calculation(Taught):
     """A problem whose answer is a number.
 
     Args:
@@ -61,7 +82,7 @@ class Calculation:
 
 
 @dataclass(frozen=True)
-class Selection:
+class Selection(Taught):
     """A problem whose answer is one of its options.
 
     Args:

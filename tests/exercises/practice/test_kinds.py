@@ -1,8 +1,11 @@
 """Every kind of problem: its answer, its feedback, its options and its link."""
 
+import inspect
+import pkgutil
 import re
 from collections import Counter
 from functools import cache
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -17,7 +20,7 @@ from glmlib.exercises.problems.problem import (
     question_text,
     steps_html,
 )
-from tests.exercises.practice import calculations, selections
+from tests.exercises import practice
 from tests.exercises.practice.reading import Printed, numbers_in
 from tools.pages import CHAPTERS, label, lessons
 
@@ -27,8 +30,23 @@ SELECTIONS = [name for name in KINDS if name not in CALCULATIONS]
 
 
 @cache
+def made(name, seed):
+    return KINDS[name].make(seed)
+
+
 def problems(name, count):
-    return [KINDS[name].make(seed) for seed in range(count)]
+    return [made(name, seed) for seed in range(count)]
+
+
+def second_route(name):
+    """The function that has the kind's name, in whichever module of this folder defines it."""
+    modules = [
+        import_module(f"{practice.__name__}.{module.name}")
+        for module in pkgutil.iter_modules(practice.__path__)
+    ]
+    found = {vars(module)[name] for module in modules if inspect.isfunction(vars(module).get(name))}
+    assert len(found) == 1, f"Write one function {name} in a module of tests/exercises/practice."
+    return found.pop()
 
 
 def test_every_chapter_has_several_kinds_with_names_of_their_own():
@@ -40,14 +58,15 @@ def test_every_chapter_has_several_kinds_with_names_of_their_own():
 
 @pytest.mark.parametrize("name", KINDS)
 def test_the_section_that_teaches_it_exists_once(name):
-    text = (CHAPTERS / f"{KINDS[name].page}.md").read_text("utf-8")
-    assert re.findall("^###? (.*)", text, re.MULTILINE).count(KINDS[name].section) == 1
+    for page, section in {(each.page, each.section) for each in [KINDS[name], *problems(name, 25)]}:
+        text = (CHAPTERS / f"{page}.md").read_text("utf-8")
+        assert re.findall("^###? (.*)", text, re.MULTILINE).count(section) == 1, section
 
 
 @pytest.mark.parametrize("name", CALCULATIONS)
 def test_another_route_from_the_printed_numbers_gives_the_answer(name):
     for problem in problems(name, 12):
-        answer = getattr(calculations, name)(Printed(problem))
+        answer = second_route(name)(Printed(problem))
         assert abs(answer - problem.right) <= problem.margin / 2, question_text(problem)
         assert judge(problem, answer)
 
@@ -55,7 +74,7 @@ def test_another_route_from_the_printed_numbers_gives_the_answer(name):
 @pytest.mark.parametrize("name", SELECTIONS)
 def test_another_route_from_the_printed_problem_picks_the_option(name):
     for problem in problems(name, 200):
-        pattern = getattr(selections, name)(Printed(problem))
+        pattern = second_route(name)(Printed(problem))
         found = [letter for letter, text in problem.lettered.items() if re.search(pattern, text)]
         assert found == [problem.key.right], question_text(problem)
 

@@ -56,7 +56,7 @@ def test_a_wrong_answer_gets_its_reason_and_the_section(capsys):
     problem = practice("14", seed=1)
     assert "Answer:" not in capsys.readouterr().out
     assert answer(problem, rightly=False).kind == "mistake"
-    assert problem.kind.section in capsys.readouterr().out
+    assert problem.problem.place in capsys.readouterr().out
     assert answer(problem, rightly=True)
     problem.steps()
     assert f"Answer: {problem.problem.solution}" in capsys.readouterr().out

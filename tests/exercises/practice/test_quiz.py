@@ -17,11 +17,11 @@ def write(folder, *arguments):
 def test_the_key_answers_the_quiz_and_the_quiz_gives_nothing_away(tmp_path):
     paper, key = write(tmp_path, "13-14", "--seed", "7", "--problems", "6")
     assert len(paper.select("section")) == len(key.select("section")) == 6
-    for asked, keyed, (kind, problem) in zip(
+    for asked, keyed, (_, problem) in zip(
         paper.select("section"), key.select("section"), quiz.choose("13-14", 6, 7), strict=True
     ):
         assert asked.select_one(".question").text == keyed.select_one(".question").text
-        assert f"Answer: {problem.solution}" in keyed.text and kind.section in keyed.text
+        assert f"Answer: {problem.solution}" in keyed.text and problem.place in keyed.text
         assert problem.solution not in asked.text.split("Answer:")[1] and not asked.select("ol")
 
 
