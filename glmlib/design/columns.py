@@ -38,13 +38,14 @@ def typed(
             f"{column.name!r} holds {column.dtype} values. Turn them into numbers first, "
             "such as days since the start."
         )
-    text = column.astype(TEXT)
-    codes, distinct = pd.factorize(text)
+    codes, distinct = pd.factorize(column.astype(TEXT))
     levels = distinct.tolist()
     if not declared_levels:
         _refuse_numbers_as_text(column.name, levels, np.bincount(codes, weights))
     _refuse_lookalikes(column.name, levels)
-    return text.astype(pd.CategoricalDtype(sorted(levels, key=_alphabetical)))
+    in_order = sorted(range(len(levels)), key=lambda code: _alphabetical(levels[code]))
+    place_of_code = np.argsort(in_order)
+    return _like(column, pd.Categorical.from_codes(place_of_code[codes], distinct[in_order]))
 
 
 def has_levels(column: pd.Series) -> bool:
@@ -54,6 +55,8 @@ def has_levels(column: pd.Series) -> bool:
 
 def as_levels(column: pd.Series) -> pd.Series:
     """Numbers as a Categorical, whose levels read 2 and not 2.0 if they are all whole."""
+    if has_levels(column):
+        return column
     if types.is_float_dtype(column):
         values = column.to_numpy(float)
         if np.all(values % 1 == 0) and np.all(np.abs(values) < 2**53):

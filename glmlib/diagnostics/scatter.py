@@ -51,7 +51,10 @@ def unrounded_scores(peak: Peak) -> np.ndarray:
 def trends_in_size(peak: Peak) -> list[Trend]:
     """Does the residuals' size follow the prediction, or a predictor? Ranks tame any outlier."""
     z = unrounded_scores(peak)
-    sizes = stats.rankdata(np.round(np.abs(z) / np.sqrt(1 - peak.leverage), 6))
+    ranks = stats.rankdata(np.round(np.abs(z) / np.sqrt(1 - peak.leverage), 6))
+    # Fligner and Killeen's scores: the size that each rank would have among normal residuals.
+    # Plain ranks make too little of the largest ones, and so miss more.
+    sizes = stats.halfnorm.ppf(ranks / (peak.n + 1))
     sizes = sizes - sizes.mean()
     places = dict(peak.predictors)
     if len(places) > 1 or peak.spec.design.groupings:
