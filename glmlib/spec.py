@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from glmlib.design import Data, Design, Rows, as_table, columns
+from glmlib.design import Data, Design, Rows, as_table, columns, too_few_rows
 from glmlib.equations import Equations
 from glmlib.errors import GLMError
 from glmlib.extras import equations_of, with_extras
@@ -264,6 +264,8 @@ class Model(Protocol):
 def describe(design: Design, family: Family) -> Spec:
     """Put a design and a family together."""
     rows, terms, X_mean = design.rows, design.terms, design.X_mean
+    if rows.weights.sum() == len(terms) and not family.can_be_saturated:
+        raise too_few_rows(len(terms), terms)
     y, levels = family.read_outcome(design.outcome, rows._replace(X=_scaled(rows.X - X_mean)))
     parameters = with_extras(design, family, y, rows, levels)
     if any(parameter.replaces_intercept for parameter in parameters):

@@ -80,7 +80,7 @@ def test_densities_are_not_compared_with_probabilities_nor_fits_with_posteriors(
         (lambda d: d.assign(group="a"), "y ~ x + group", "'group' is constant"),
         (lambda d: d.assign(z=2 * d.x + 1e6), "y ~ x + group + z", "'z' is redundant.*from 'x',"),
         (lambda d: d.assign(z=d.group == "a"), "y ~ group + z", "'z' is redundant"),
-        (lambda d: d.head(2), "y ~ x", "Too few rows"),
+        (lambda d: d.head(2), "y ~ x + I(x**2)", "Too few rows"),
         (lambda d: d.assign(x=np.nan), "y ~ x", "150 in 'x'"),
         (lambda d: d.assign(x=pd.date_range("2020", periods=150)), "y ~ x", "into numbers"),
         (lambda d: pd.concat([d, d["x"]], axis=1), "y ~ x", "Several columns"),

@@ -14,6 +14,7 @@ Start at `design.py`, which takes these steps in order:
 
 from glmlib.design import columns
 from glmlib.design.design import Design, Rows
+from glmlib.design.estimable import too_few_rows
 from glmlib.design.groups import Grouping, fitted_by_group, left_within_groups, sums_by_group
 from glmlib.design.matrix import Block
 from glmlib.design.tables import Data, as_table, drop_incomplete
@@ -30,4 +31,5 @@ __all__ = [
     "fitted_by_group",
     "left_within_groups",
     "sums_by_group",
+    "too_few_rows",
 ]

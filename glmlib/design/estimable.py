@@ -10,11 +10,8 @@ def check_estimable(
 ) -> None:
     """Refuse too few cases, a constant column, and a column that the others add up to."""
     cases = int(weights.sum())
-    if cases <= len(terms):
-        raise GLMError(
-            f"Too few rows: {cases} for {len(terms)} coefficients ({listed(terms)})."
-            " Use more rows than coefficients, or fewer predictors and levels."
-        )
+    if cases < len(terms):
+        raise too_few_rows(cases, terms)
 
     # With this scaling, a sum of squares is that of the table with each row repeated.
     root_weights = np.sqrt(weights)[:, None]
@@ -39,6 +36,13 @@ def check_estimable(
             f"{terms[j]!r} is redundant: it can be computed from {listed(parts)}, so "
             "their effects cannot be told apart. Remove one of them from the formula."
         )
+
+
+def too_few_rows(cases: int, terms: list[str]) -> GLMError:
+    return GLMError(
+        f"Too few rows: {cases} for {len(terms)} coefficients ({listed(terms)})."
+        " Use more rows than coefficients, or fewer predictors and levels."
+    )
 
 
 def constant(term: str) -> GLMError:

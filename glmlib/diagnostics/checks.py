@@ -43,6 +43,8 @@ def diagnose(spec: Spec, result: Any, seed: int | None = None) -> Report:
         else:
             peak = Peak(spec.by_case())
             findings = _check_model(peak, seed or 0)
+            if peak.n == peak.k:
+                findings["left out"] = Finding(False, "A saturated model fits every row exactly.")
             if source.method == "posterior":
                 findings["priors"] = _priors(*_loss(peak, *source.centre()))
     if source.method == "posterior":

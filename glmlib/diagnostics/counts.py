@@ -12,6 +12,8 @@ from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, TOO_WIDE, reme
 from glmlib.diagnostics.report import Finding, Findings
 from glmlib.parameters import Params
 
+ROWS_FOR_A_REMEDY = 3  # for each coefficient. With fewer, the noise cannot be told from the terms
+
 
 def check_counts(peak: Peak, seed: int) -> Findings:
     """Either fault looks like the other, so only the better explanation is called suspect."""
@@ -48,7 +50,10 @@ def _dispersion(peak: Peak, seed: int) -> tuple[Finding, float]:
     sd = float(np.sqrt(variance))
 
     if stats.chi2.sf(variance * df, df) < limits.OVERDISPERSION:
-        advice = remedy(spec, "overdispersion", LAST_RESORT, OR_SANDWICH)
+        if n < ROWS_FOR_A_REMEDY * peak.k:
+            advice = "In a table of counts, that points to a missed interaction."
+        else:
+            advice = remedy(spec, "overdispersion", LAST_RESORT, OR_SANDWICH)
         return Finding(True, f"Overdispersion: the residuals' SD is {sd:.1f}, not 1.", advice), sd
     if stats.chi2.cdf(variance * df, df) < limits.UNDERDISPERSION:
         advice = TOO_WIDE

@@ -27,4 +27,6 @@ OUTLIERS = 0.005
 INFLUENCE = 0.005
 PRIORS = 0.001
 
-HINT = 0.05  # raises no alarm by itself, but is enough to change how another test is read
+# These raise no alarm by themselves, but are enough to change how another test is read.
+HINT = 0.05
+HINT_OF_SPREAD = 0.02

@@ -101,7 +101,7 @@ def p_of_adding(peak: Peak, columns: np.ndarray) -> float:
 
 
 def _has_even_normal_noise(peak: Peak) -> bool:
-    return peak.spec.is_least_squares and trends_in_size(peak)[0].p > limits.HINT
+    return peak.spec.is_least_squares and trends_in_size(peak)[0].p > limits.HINT_OF_SPREAD
 
 
 def _of_the_mean(peak: Peak) -> dict[str, np.ndarray]:

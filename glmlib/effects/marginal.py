@@ -195,8 +195,12 @@ def _on_a_straighter_scale(
     averages_a_slope = question.is_slope and not question.is_held
     if not testing.moves_every_row_alike(spec, question.settings, averages_a_slope):
         is_positive = spec.family.link.support is POSITIVE and not question.is_slope
-        test, wald = test_of(np.log(averages.mu) if is_positive else averages.mu, is_effect=True)
-        return test, fit.describe(wald)
+        values = question.differences(np.log(averages.mu) if is_positive else averages.mu)
+        se, wald = fit.for_testing(values, is_effect=True)
+        if spec.design.groupings:
+            # mu leans a little on the intercept, and so on every grouping. eta has the right df.
+            _, wald = fit.for_testing(question.differences(averages.eta), is_effect=True)
+        return testing.test_of(values[0], se, wald, level), fit.describe(wald)
 
     test, wald = test_of(averages.eta, is_effect=False)
     test = testing.Test(*(np.repeat(part, averages.mu.shape[-1], axis=-1) for part in test))

@@ -55,6 +55,7 @@ class Family(ABC):
     pymc: ClassVar[str]  # the same in PyMC, such as "pm.Poisson(mu=mu)"
     continuous: ClassVar[bool] = False  # is the likelihood a density, or a probability?
     size_argument: ClassVar[str | None] = None  # does it take "exposure", or need "trials"?
+    can_be_saturated: ClassVar[bool] = False  # by a coefficient for each row, as a table is
     # What `diagnose` tries for "overdispersion", "zeros", "skew", "tails", "spread", "link".
     remedies: ClassVar[dict[str, list[str]]] = {}
 

@@ -81,6 +81,7 @@ class Binomial(Bernoulli):
     pymc = "pm.Binomial(n=trials, p=mu)"
     remedies = {"overdispersion": ["beta_binomial"], "tails": ["beta_binomial"]}
     size_argument = "trials"
+    can_be_saturated = True
 
     def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
         y = columns.whole_numbers(outcome)

@@ -39,6 +39,7 @@ class Poisson(Counts):
     name = "poisson"
     likelihood = "Poisson(mu)"
     pymc = "pm.Poisson(mu=mu)"
+    can_be_saturated = True
     remedies = {
         "overdispersion": ["negative_binomial"],
         "tails": ["negative_binomial"],

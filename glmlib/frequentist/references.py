@@ -7,6 +7,7 @@ beta holds the coefficients of the standardized predictors.
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -56,6 +57,15 @@ class Satterthwaite(Usual):
         return df if df > 0 else float(ByGroups(self.maximum).wald(L).df)  # if that has failed
 
 
+class Between(NamedTuple):
+    """What one grouping means for a test."""
+
+    n: int  # its groups
+    k: int  # the coefficients that are estimated from them
+    mimicked: np.ndarray  # the changes of beta that its random effects could make as well
+    has_slopes: bool
+
+
 class ByGroups(Usual):
     """Other mixed models. A question about what differs between groups, or about what has a random
     slope, has as many cases as there are groups. Any other question has the rows."""
@@ -63,8 +73,8 @@ class ByGroups(Usual):
     note = "Tests and intervals use t, whose df count the groups for whatever varies between them."
 
     @cached_property
-    def between(self) -> list[tuple[int, int, np.ndarray]]:
-        """For each grouping, fewest df first: n, k, and the changes of beta that it can mimic."""
+    def between(self) -> list[Between]:
+        """One for each grouping, fewest df first."""
         spec, rows, found = self.spec, self.spec.standard_rows, []
         for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
             Z = rows.Z[:, term.start : term.stop]
@@ -72,15 +82,16 @@ class ByGroups(Usual):
             left_over, directions = np.linalg.eigh(left)
             mimicked = directions[:, left_over < 0.1]
             k = int(np.ceil((mimicked.shape[1] + spec.has_thresholds) / Z.shape[1]))
-            found.append((len(grouping), min(k, len(grouping) - 1), mimicked))
-        return sorted(found, key=lambda one: one[0] - one[1])
+            n = len(grouping)
+            found.append(Between(n, min(k, n - 1), mimicked, has_slopes=Z.shape[1] > 1))
+        return sorted(found, key=lambda one: one.n - one.k)
 
     @cached_property
     def tests(self) -> Tests:
         """For questions within the groups. Each random effect has used up a case."""
         spec, k = self.spec, len(self.spec.terms)
         used = sum(len(grouping) * len(grouping.terms) for grouping in spec.design.groupings)
-        k_between = max(mimicked.shape[1] for _, _, mimicked in self.between)
+        k_between = max(one.mimicked.shape[1] for one in self.between)
         n = spec.family.independent_cases(spec.rows) - used + k_between
         if n >= CASES_PER_COEFFICIENT * k:
             return Tests()
@@ -89,20 +100,44 @@ class ByGroups(Usual):
     def wald(self, L: np.ndarray, is_effect: bool = False) -> Wald:
         within = super().wald(L, is_effect)
         stretch, df = np.full(L.shape[:-1], within.stretch), np.full(L.shape[:-1], within.df)
-        for n, k, mimicked in reversed(self.between):
-            is_between = _reaches(L, mimicked)
+        for one in reversed(self.between):
+            is_between = _reaches(L, one.mimicked)
             # The likelihood makes the groups' variance too small, unless it has stopped at 0.
-            stretch[is_between] = 1 if self.maximum.is_singular else np.sqrt(n / (n - k))
-            df[is_between] = n - k
+            stretch[is_between] = (
+                1 if self.maximum.is_singular else np.sqrt(one.n / (one.n - one.k))
+            )
+            df[is_between] = self._cases(one, L[is_between][:, None]) - one.k
         return Wald(stretch, df)
 
     def ratio(self, L: np.ndarray) -> Ratio:
-        for n, k, mimicked in self.between:
-            if _reaches(L, mimicked).any():
+        for one in self.between:
+            if _reaches(L, one.mimicked).any():
                 # A singular fit has not had the freedom to estimate every slope's variance.
                 lost = 0 if self.maximum.is_singular else slopes_in(self.spec, L) - 1
-                return Ratio(n, min(k + lost, n - 1))
+                return Ratio(self._cases(one, L[None]).item(), min(one.k + lost, one.n - 1))
         return self.tests.terms
+
+    def _cases(self, one: Between, tests: np.ndarray) -> np.ndarray:
+        """The number of groups, or more where a fit with slopes is singular. A test is an L.
+
+        Such a fit cannot make the variance between groups any smaller, and so the groups' df would
+        be too cautious. As in Satterthwaite's rule, they count only for the part of a test's
+        variance that is due to the groups. The rest follows from the family.
+        """
+        if not (one.has_slopes and self.maximum.is_singular):
+            return np.full(len(tests), one.n)
+        k = tests.shape[-1]
+        whole = tests @ self.maximum.cov[:k, :k] @ tests.mT
+        within = tests @ self._cov_within_groups @ tests.mT
+        due_to_groups = 1 - np.linalg.trace(np.linalg.solve(whole, within)) / tests.shape[1]
+        fewest = np.sqrt(one.n / self.spec.n)  # there are no more cases than rows
+        return np.round(one.n / np.clip(due_to_groups, fewest, 1) ** 2)
+
+    @cached_property
+    def _cov_within_groups(self) -> np.ndarray:
+        """The covariance that beta would have if the random effects were known."""
+        rows, information = self.spec.standard_rows, self.maximum.information_by_row(expected=True)
+        return np.linalg.inv((rows.X.T * rows.weights * information) @ rows.X)
 
 
 class BySpread(Usual):

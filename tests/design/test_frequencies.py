@@ -46,8 +46,8 @@ def test_a_missing_weight_drops_the_row():
 def test_cases_are_counted_and_not_rows():
     assert Design("y ~ g * h", FREQUENCIES, frequencies="n").rows.X.shape == (4, 4)
     assert Design("y ~ 1", FREQUENCIES.head(1), frequencies="n").n == 1
-    with pytest.raises(GLMError, match="Too few rows: 4 for 4"):
-        Design("y ~ g * h", FREQUENCIES.assign(n=1), frequencies="n")
+    with pytest.raises(GLMError, match="Too few rows: 4 for 5"):
+        Design("y ~ g * h + x", FREQUENCIES.assign(n=1, x=[1, 2, 4, 8]), frequencies="n")
     with pytest.raises(GLMError, match="is redundant"):
         Design("y ~ g * h + x", FREQUENCIES.assign(x=[1, 2, 4, 8]), frequencies="n")
 

@@ -2,19 +2,14 @@
 
 import re
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from glmlib import GLM, GLMError
+from glmlib import GLM, GLMError, datasets
 from tests.cases import EVERY_FAMILY
 from tests.diagnostics.test_diagnose import report_of, suspects
-
-# Weights before and after, from Hand and others (1993), A Handbook of Small Data Sets, as R's
-# MASS::anorexia has them (GPL-2 or GPL-3).
-ANOREXIA = Path(__file__).with_name("anorexia.csv")
 
 
 def advised(report):
@@ -87,8 +82,8 @@ def test_an_interaction_that_the_formula_has_is_not_advised():
 
 
 def test_different_slopes_are_found_beside_a_curve():
-    report = report_of("Postwt ~ Prewt + Treat", pd.read_csv(ANOREXIA))
-    assert suspects(report) == ["curve in Prewt", "interactions"]
+    report = report_of("after ~ before + treatment", datasets.anorexia())
+    assert suspects(report) == ["curve in before", "interactions"]
 
 
 @pytest.mark.parametrize(

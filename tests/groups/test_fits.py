@@ -256,3 +256,33 @@ def test_the_plot_shows_each_series_own_points():
     assert_allclose(np.array(dots)[..., 0], wanted[..., 0], atol=0.1)  # they are jittered
     assert_allclose(np.array(dots)[..., 1], wanted[..., 1])
     plt.close()
+
+
+def binary_choices(seed, subjects, items, slope_sd):
+    rng, (subject, item) = np.random.default_rng(seed), np.indices((subjects, items)).reshape(2, -1)
+    x = (subject + item) % 2
+    own, slope = rng.normal(size=(2, subjects))
+    eta = own[subject] + (1 + slope_sd * slope[subject]) * x + rng.normal(size=items)[item]
+    y = (rng.logistic(size=len(x)) < eta).astype(int)
+    return pd.DataFrame({"y": y, "x": x, "subject": subject, "item": item})
+
+
+def test_an_effect_on_the_probability_has_the_df_of_its_term():
+    data = binary_choices(0, subjects=40, items=20, slope_sd=1.5)
+    model = GLM("y ~ x + (x | subject) + (1 | item)", data, "bernoulli")
+    fit = model.max_likelihood()
+    assert fit.anova()["df_residual"].item() == model.effects(fit, "x")["df"].item() == 39
+
+
+@pytest.mark.filterwarnings("ignore:Singular fit")
+def test_a_singular_fit_with_slopes_counts_more_than_its_groups_whatever_the_coding():
+    singular = 0
+    for seed in range(10):
+        data = binary_choices(seed, subjects=12, items=20, slope_sd=0)
+        fit = GLM("y ~ x + (x | subject)", data, "bernoulli").max_likelihood()
+        df = fit.table.loc["x", "df"]
+        assert 11 < df < 240 if fit.singular else df == 11
+        recoded = GLM("y ~ x + (x | subject)", data.eval("x = 5 - 3 * x"), "bernoulli")
+        assert recoded.max_likelihood().table.loc["x", "df"] == pytest.approx(df, rel=0.02)
+        singular += fit.singular
+    assert 0 < singular < 10
