@@ -316,8 +316,10 @@ class GLM:
         return repr(self.blueprint)
 
     def _warn_of_slopes_around_zero(self) -> None:
-        names = self.spec.design.formula.only_random
-        if names:
+        design = self.spec.design
+        names, X, Z = design.formula.only_random, design.rows.X, design.rows.Z
+        # Another column may stand in, as a factor for the visits does for their months.
+        if names and not np.allclose(X @ np.linalg.lstsq(X, Z)[0], Z, atol=1e-6):
             warn(
                 f"{listed(names)} has a random slope but no fixed effect, so its average slope is "
                 "held at 0. Add it outside the brackets too. To test it, use anova(), or pass "

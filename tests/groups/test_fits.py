@@ -267,6 +267,7 @@ def binary_choices(seed, subjects, items, slope_sd):
     return pd.DataFrame({"y": y, "x": x, "subject": subject, "item": item})
 
 
+@needs_glmm
 def test_an_effect_on_the_probability_has_the_df_of_its_term():
     data = binary_choices(0, subjects=40, items=20, slope_sd=1.5)
     model = GLM("y ~ x + (x | subject) + (1 | item)", data, "bernoulli")
@@ -274,6 +275,7 @@ def test_an_effect_on_the_probability_has_the_df_of_its_term():
     assert fit.anova()["df_residual"].item() == model.effects(fit, "x")["df"].item() == 39
 
 
+@needs_glmm
 @pytest.mark.filterwarnings("ignore:Singular fit")
 def test_a_singular_fit_with_slopes_counts_more_than_its_groups_whatever_the_coding():
     singular = 0
@@ -286,3 +288,12 @@ def test_a_singular_fit_with_slopes_counts_more_than_its_groups_whatever_the_cod
         assert recoded.max_likelihood().table.loc["x", "df"] == pytest.approx(df, rel=0.02)
         singular += fit.singular
     assert 0 < singular < 10
+
+
+@needs_glmm
+@pytest.mark.filterwarnings("error")
+def test_a_factor_for_the_days_is_the_fixed_effect_of_their_slope():
+    data = SLEEP.assign(visit="day " + SLEEP["Days"].astype(str))
+    by_name = GLM("Reaction ~ visit + (Days | Subject)", data).max_likelihood()
+    by_number = GLM("Reaction ~ C(Days) + (Days | Subject)", data).max_likelihood()
+    assert_allclose(by_name.se, by_number.se, rtol=1e-4)
