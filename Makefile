@@ -1,8 +1,15 @@
-PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 PAGE ?= all
 PORT ?=
+
+# The first Python that passes the check, starting with the one that .venv already has. Each is
+# tried, since a name may stand for nothing, as pyenv's do. If none passes, python3 says why.
+PYTHONS := $(BIN)/python python3 python3.12 python3.13 python3.14 python \
+	$(wildcard $(or $(PYENV_ROOT),$(HOME)/.pyenv)/versions/3.*/bin/python3)
+PYTHON ?= $(shell for python in $(PYTHONS); do \
+	$$python -m tools.platforms >/dev/null 2>&1 && echo $$python && exit; done; echo python3)
+TYPED := make $(MAKECMDGOALS) $(filter-out PYTHON=%,$(MAKEOVERRIDES))
 
 .PHONY: read book test lab pdf lint sync bench calibrate error-rates
 
@@ -48,7 +55,7 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
 $(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -m tools.platforms
+	@$(PYTHON) -m tools.platforms $(TYPED)
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation -e .

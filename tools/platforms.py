@@ -1,9 +1,8 @@
 """Stop, before anything is installed, on a computer for which the pins have no wheels.
 
 This runs on whatever Python the reader has, so it uses no recent syntax and no other package.
+The Makefile passes the command that was typed as its arguments.
 """
-
-from __future__ import annotations
 
 import platform
 import sys
@@ -23,8 +22,8 @@ def this_platform() -> str:
     return built_for
 
 
-def obstacle(version: tuple[int, int], system: str) -> str | None:
-    """One sentence on why the book cannot be installed, or None."""
+def obstacle(version: "tuple[int, int]", system: str, typed: str) -> "str | None":
+    """Why the book cannot be installed and what to do, or None."""
     if system not in WITH_WHEELS:
         return (
             f"The book's libraries are not built for {NAMES.get(system, system)}: read it on the "
@@ -32,15 +31,18 @@ def obstacle(version: tuple[int, int], system: str) -> str | None:
         )
     if not OLDEST <= version <= NEWEST:
         oldest, newest, present = (f"{major}.{minor}" for major, minor in (OLDEST, NEWEST, version))
+        needs = f"This book needs Python {oldest} to {newest}, not {present}."
+        if not typed:
+            return f"{needs} Install one, and run this command with it."
         return (
-            f"This book needs Python {oldest} to {newest}, not {present}: install one and use "
-            f"that, as in `make lab PYTHON=python{oldest}`."
+            f"{needs} Install one and run `{typed}` again, or say where it is: "
+            f"`{typed} PYTHON=/path/to/python{oldest}`."
         )
     return None
 
 
 def main() -> None:
-    problem = obstacle(sys.version_info[:2], this_platform())
+    problem = obstacle(sys.version_info[:2], this_platform(), " ".join(sys.argv[1:]))
     if problem:
         sys.exit(problem)
     if this_platform() == "linux-aarch64":

@@ -1,6 +1,7 @@
 """Build the book, and serve it to this computer alone."""
 
 import argparse
+import os
 import subprocess
 import sys
 import webbrowser
@@ -34,13 +35,22 @@ class Handler(SimpleHTTPRequestHandler):
         """Keep the terminal quiet."""
 
 
-def server_for(folder: Path, port: int) -> ThreadingHTTPServer:
+class Server(ThreadingHTTPServer):
+    def server_bind(self) -> None:
+        # Elsewhere this frees a port that was closed a moment ago. Windows would share a busy one.
+        self.allow_reuse_address = sys.platform != "win32"
+        super().server_bind()
+
+
+def server_for(folder: Path, port: int) -> Server:
     try:
-        return ThreadingHTTPServer(("127.0.0.1", port), partial(Handler, directory=str(folder)))
+        return Server(("127.0.0.1", port), partial(Handler, directory=str(folder)))
     except OSError as error:
+        run_by_make = "MAKELEVEL" in os.environ
+        option = f"PORT={port + 1}" if run_by_make else f"--port {port + 1}"
         sys.exit(
             f"Port {port} cannot be used ({error.strerror}). If the book is already being served, "
-            f"open http://127.0.0.1:{port}/. If not, try `make read PORT={port + 1}`. "
+            f"open http://127.0.0.1:{port}/. If not, run the same command with `{option}`. "
             "Answers are kept by port, and Export and Import move them."
         )
 
@@ -54,7 +64,7 @@ def main() -> None:
         # Jupyter Book ends by advising to open the folder, where the page's Python cannot run.
         command = [*JUPYTER_BOOK, "build", ".", "--quiet"]
         if subprocess.run(command, cwd=ROOT, stdout=subprocess.DEVNULL).returncode:
-            sys.exit("The book could not be built. `make book` shows each step.")
+            sys.exit("The book could not be built, for the reason above.")
         address = f"http://127.0.0.1:{server.server_port}/"
         print(f"Read the book at {address} and press Ctrl+C here when you have done.", flush=True)
         # A browser that runs in the terminal would hold up the server until it is closed.

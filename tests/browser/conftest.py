@@ -12,7 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.building import built_book
 
-NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+# Chrome first. Ubuntu allows it its sandbox, but not the loose Chromium on GitHub's runners.
+NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser"]
 # No name resolves, so a request to another host is noted and goes nowhere.
 OPTIONS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
@@ -26,12 +27,16 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
+def browser_program():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
 # For one module at a time: no notebook can be run while Playwright holds the event loop.
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, NAMES)), None)
+    program = browser_program()
     if program is None:
-        pytest.skip("the browser tests need Chromium, and there is none on PATH")
+        pytest.skip("the browser tests need Chrome or Chromium, and neither is on PATH")
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium has no sandbox for root
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(

@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 from threading import Thread
 from urllib.request import ProxyHandler, build_opener
 
@@ -113,6 +114,25 @@ def test_the_book_is_served_to_this_computer_alone(tmp_path):
         host, port = server.server_address
         with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/module.mjs") as reply:
             assert (host, reply.headers["Content-Type"]) == ("127.0.0.1", "text/javascript")
-        with pytest.raises(SystemExit, match="make read PORT="):
-            read.server_for(tmp_path, port)
         server.shutdown()
+
+
+def test_for_a_busy_port_the_advice_fits_the_command_that_was_typed(tmp_path, monkeypatch):
+    with read.server_for(tmp_path, 0) as server:
+        port = server.server_port
+        monkeypatch.setenv("MAKELEVEL", "1")
+        with pytest.raises(SystemExit, match=f"`PORT={port + 1}`"):
+            read.server_for(tmp_path, port)
+        monkeypatch.delenv("MAKELEVEL")
+        with pytest.raises(SystemExit, match=f"`--port {port + 1}`") as stop:
+            read.server_for(tmp_path, port)
+    assert "make" not in str(stop.value)
+
+
+@pytest.mark.parametrize(("system", "reuses"), [("linux", True), ("win32", False)])
+def test_on_windows_a_port_is_never_shared(tmp_path, monkeypatch, system, reuses):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", system)
+        server = read.server_for(tmp_path, 0)
+    with server:
+        assert bool(server.socket.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR)) == reuses
