@@ -1,6 +1,6 @@
 """False alarms with few groups, or with unequal spread. chapters/appendix/calibration.md has them.
 
-`make error-rates` writes the rates that the appendix shows, and fails if one is above 7%.
+`make error-rates` writes the rates that the appendix shows, and fails on any outside 3 to 7%.
 """
 
 import sys
@@ -120,7 +120,8 @@ def main() -> None:
         table = pd.DataFrame(pool.map(rates, SETTINGS)).round(1)
     print(table.to_string())
     table.to_csv(RATES, index_label=["family", "design"])
-    sys.exit("Some tests raise too many false alarms." if (table[TESTS] > 7).any(axis=None) else 0)
+    are_right = table[TESTS].stack().between(3, 7).all()
+    sys.exit(0 if are_right else "Some tests raise too many false alarms, or too few.")
 
 
 if __name__ == "__main__":
