@@ -60,6 +60,17 @@ def mean_and_width(draws: np.ndarray, level: float = 0.95) -> list[float]:
     return [draws.mean(), high - low]
 
 
+ALL_PAIRS = "(satisfaction + influence + contact)**2"
+GIVEN_INFLUENCE = "(satisfaction + contact) * influence"
+
+
+def misfit(terms: str, columns: tuple[str, ...] = ("influence", "contact")) -> np.ndarray:
+    """A log-linear model's deviance and its df, in the table of satisfaction by these columns."""
+    cells = datasets.housing().groupby(["satisfaction", *columns], as_index=False)["count"].sum()
+    fit = GLM(f"count ~ {terms}", cells, "poisson").max_likelihood()
+    return np.array([fit.deviance, fit.n - len(fit.coef)])
+
+
 EXERCISES = [
     Exercise(
         id="15.1",
@@ -184,6 +195,29 @@ EXERCISES = [
             "independents' level. Each row of that array is one possible curve.",
             "`argmax(axis=1)` finds the top of each curve. Look those positions up in the grid, "
             "and hand the values to `hdi`.",
+        ],
+    ),
+    Exercise(
+        id="15.7",
+        needs="notebook",
+        answer=Number(
+            lambda: misfit(GIVEN_INFLUENCE) - misfit(ALL_PAIRS),
+            mistakes={
+                "That tests the association and the three-way term together. Compare two models "
+                "that differ by one term.": lambda: misfit(GIVEN_INFLUENCE),
+                "That is the test of the three-way term, which asks whether the association "
+                "depends on influence.": lambda: misfit(ALL_PAIRS),
+                "That ignores influence, which goes with both of the others.": lambda: misfit(
+                    "satisfaction + contact", ("contact",)
+                ),
+            },
+            within=0.015,
+            names=["statistic chi2 g2 deviance", "df degrees freedom"],
+        ),
+        hints=[
+            '`housing.groupby([...], as_index=False)["count"].sum()` makes the table. Fit two '
+            "Poisson models to it.",
+            "The smaller model lacks only `satisfaction:contact`. Hand both fits to `lr_test`.",
         ],
     ),
 ]

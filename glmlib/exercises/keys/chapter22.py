@@ -1,9 +1,11 @@
 """Keys to the exercises on effects on the outcome's scale."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from glmlib import GLM, datasets, links
 from glmlib.exercises.checker.kit import Choice, Exercise, Function, Number, Open
@@ -42,6 +44,42 @@ def chance(beta: np.ndarray, x: np.ndarray) -> np.ndarray:
 def slopes(beta: np.ndarray, x: np.ndarray) -> np.ndarray:
     mu = chance(beta, x)
     return (beta[1] + 2 * beta[2] * x) * mu * (1 - mu)
+
+
+def potency(dispersed: bool = True, with_t: bool = True) -> np.ndarray:
+    """Form 1's ED50 over form 3's, and the ends of its interval."""
+    flies = datasets.selenium().query("concentration > 0")
+    model = GLM("dead ~ 0 + form + form:log(concentration)", flies, "binomial", trials="total")
+    fit = model.max_likelihood()
+
+    def log_ratio(beta: np.ndarray, params: Any = None) -> float:
+        intercepts, slopes = np.split(beta, 2)
+        log_ed50 = -intercepts / slopes
+        return log_ed50[0] - log_ed50[2]
+
+    mu = links.logistic(model.X @ fit.coef)
+    expected, df = flies["total"] * mu, len(flies) - len(fit.coef)
+    dispersion = np.sum((flies["dead"] - expected) ** 2 / (expected * (1 - mu))) / df
+    se = fit.standard_error(log_ratio) * (np.sqrt(dispersion) if dispersed else 1)
+    reach = stats.t.ppf(0.975, df if with_t else np.inf) * se
+    return np.exp(log_ratio(fit.coef.to_numpy()) + np.array([0, -reach, reach]))
+
+
+@cache
+def doubling_time(unit: str) -> list[float]:
+    """The estimate and its bootstrap SE. A slope needs only sums, so we resample each unit's."""
+    chicks = datasets.chick_weight().reset_index(names="row")
+    x, y = chicks["day"], np.log(chicks["weight"])
+    terms = pd.DataFrame({"n": 1, "x": x, "y": y, "xx": x * x, "xy": x * y})
+    sums = terms.groupby(chicks[unit]).sum().to_numpy()
+
+    def from_sums(totals: np.ndarray) -> np.ndarray:
+        n, x, y, xx, xy = totals.T
+        return np.log(2) * (xx - x * x / n) / (xy - x * y / n)
+
+    units = len(sums)
+    copies = np.random.default_rng(0).multinomial(units, np.full(units, 1 / units), size=5000)
+    return [float(from_sums(sums.sum(axis=0))), from_sums(copies @ sums).std()]
 
 
 EXERCISES = [
@@ -184,6 +222,50 @@ EXERCISES = [
             "a tiny step, such as a millionth.",
             "Or use the chain rule: the slope of `eta` is `beta[1] + 2 * beta[2] * x`, and the "
             "logistic function multiplies it by `mu * (1 - mu)`.",
+        ],
+    ),
+    Exercise(
+        id="22.7",
+        needs="notebook",
+        answer=Number(
+            potency,
+            mistakes={
+                "That interval believes the binomial, and these batches scatter more.": lambda: (
+                    potency(dispersed=False, with_t=False)
+                ),
+                "The dispersion is estimated from few batches, so use t in place of 1.96.": (
+                    lambda: potency(with_t=False)
+                ),
+                "That is on the log scale. Exponentiate all three.": lambda: np.log(potency()),
+                "That is form 3 over form 1.": lambda: 1 / potency()[[0, 2, 1]],
+            },
+            within=0.011,
+            names=["estimate ratio", "low lower", "high upper"],
+        ),
+        hints=[
+            "The logarithm of the ratio is a difference of two log ED50s. Form 3 has an intercept"
+            " and a slope of its own, and each is the sum of two coefficients.",
+            "Hand that difference, as a function, to `standard_error`. Multiply by the root of "
+            "the dispersion statistic, use t, and exponentiate last.",
+        ],
+    ),
+    Exercise(
+        id="22.8",
+        needs="notebook",
+        answer=Number(
+            lambda: doubling_time("chick"),
+            mistakes={
+                "That draws single rows. The weighings of one chick belong together.": lambda: (
+                    doubling_time("row")
+                ),
+            },
+            within=[0.011, 0.035],  # five Monte Carlo standard errors of 1000 resamples
+            names=["estimate time days", "se error"],
+        ),
+        hints=[
+            "Which units are independent: the weighings, or the chicks?",
+            "Write a function from a table to the doubling time, hand it to the chapter's "
+            "`bootstrap`, and take the standard deviation of what comes back.",
         ],
     ),
 ]

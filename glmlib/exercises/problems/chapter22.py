@@ -2,12 +2,12 @@
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from glmlib.exercises.problems.blocks import Table
-from glmlib.exercises.problems.chance import decimal, pick
+from glmlib.exercises.problems.chance import decimal, pick, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem
+from glmlib.exercises.problems.problem import Calculation, Problem, right_sentence
 from glmlib.exercises.problems.settings import BINARY, MEASURED
 
 chapter = Chapter("22-effects")
@@ -88,5 +88,82 @@ def holm(rng: Generator) -> Problem:
             f"Multiply the smallest by 3 and the next by 2, which gives {3 * low:.3f} and "
             f"{2 * middle:.3f}.",
             "They must stay in order, so the second becomes the larger of these two.",
+        ],
+    )
+
+
+@chapter.teaches("The ED50")
+def effective_dose(rng: Generator) -> Problem:
+    intercept, slope = decimal(rng, -6, -2), decimal(rng, 1.2, 2.6)
+    percent = pick(rng, [50, 50, 80, 90])
+    eta = logit(percent / 100)
+    log_dose = (eta - intercept) / slope
+    mistakes = [
+        (log_dose, "That is the logarithm of the dose. Exponentiate it."),
+        (
+            np.exp((percent / 100 - intercept) / slope),
+            "You set the linear predictor to the proportion. Set it to the proportion's log odds.",
+        ),
+    ]
+    if percent != 50:
+        mistakes.append((np.exp(-intercept / slope), "That is the ED50, where the log odds are 0."))
+    return Calculation(
+        [
+            "In a made-up experiment, a logistic regression predicts whether a weed dies from the "
+            "natural logarithm of the dose of a spray.",
+            Table(["term", "estimate"], [["Intercept", intercept], ["log(dose)", slope]]),
+            f"At what dose do {percent}% of the weeds die?",
+        ],
+        np.exp(log_dose),
+        mistakes,
+        [
+            f"A proportion of {percent / 100} has log odds of {eta:.3f}.",
+            f"Solve for the log dose: ({eta:.3f} − {intercept}) / {slope} = {log_dose:.3f}.",
+            "The dose is the exponential of that.",
+        ],
+    )
+
+
+@chapter.teaches("The bootstrap")
+def what_to_resample(rng: Generator) -> Problem:
+    groups, members = pick(
+        rng, [("classes", "pupils"), ("litters", "piglets"), ("trays", "seedlings")]
+    )
+    count, size = whole(rng, 40, 90), whole(rng, 6, 12)
+    rows = count * size
+    return right_sentence(
+        rng,
+        [
+            f"A made-up study measures {rows} {members}, in {count} {groups} of {size}. Those in "
+            "one group resemble each other. You want a bootstrap interval for a ratio of two "
+            "coefficients.",
+            "How do you make each new data set?",
+        ],
+        [
+            f"Draw {count} {groups} with replacement.",
+            f"Draw {count} {groups} with replacement, with all their rows.",
+            f"Draw {count} {groups} with replacement, and keep all the {members} of each one.",
+        ],
+        [
+            (
+                f"Draw {rows} {members} with replacement.",
+                "That treats every row as independent. Are they?",
+            ),
+            (
+                f"Draw {count} {groups} without replacement.",
+                "That gives the same data every time, in another order.",
+            ),
+            (
+                f"Draw {rows} {groups} with replacement, with all their rows.",
+                "That imitates a much larger study than yours, so the interval is too short.",
+            ),
+            (
+                f"Keep all the {groups}, and draw {size} {members} with replacement within each.",
+                "A new study would have other groups, and this leaves out how much they differ.",
+            ),
+        ],
+        [
+            f"The independent units are the {groups}, and not the {members}.",
+            "Draw whole units, as many as the study has, with replacement.",
         ],
     )
