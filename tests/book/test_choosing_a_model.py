@@ -38,7 +38,8 @@ def test_glmlib_takes_each_formula_for_rows_in_groups():
     data = data_for("gaussian").assign(
         **{name: rng.choice(list("pqrstu"), 400) for name in factors}
     )
-    assert [len(GLM(formula, data).spec.design.groupings) for formula in formulas] == [1, 2, 2, 1]
+    groupings = [len(GLM(formula, data).spec.design.groupings) for formula in formulas]
+    assert groupings == [1, 1, 2, 2, 1]
 
 
 @pytest.mark.parametrize("family", ["gamma", "beta", "beta_binomial", "negative_binomial"])

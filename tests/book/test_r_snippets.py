@@ -3,8 +3,12 @@
 import json
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy import stats
 
 from glmlib import GLM, bayes_factor, datasets
 from tools.pages import CHAPTERS, ROOT
@@ -14,6 +18,7 @@ BEYOND = json.loads((ROOT / "tests/r/beyond.json").read_text("utf-8"))
 PAGE = (CHAPTERS / "appendix/r-to-python.md").read_text("utf-8")
 TABLE = PAGE.split("## Beyond the lecture")[1].split("\n#")[0].replace("\\|", "|")
 TRANSLATIONS = dict(re.findall(r"^\| `(.+)` \| `(.+)` \|$", TABLE, re.MULTILINE))
+DESIGNS = dict(re.findall(r"^\| `(.+)` \| `(.+)` \| \[", PAGE.split("### Tables, doses")[1], re.M))
 
 
 @pytest.mark.parametrize("language", ["r", "stan"])
@@ -38,6 +43,7 @@ def test_they_give_what_the_python_beside_them_gives():
 
 def test_every_call_beyond_the_lecture_has_been_run():
     assert list(TRANSLATIONS) == list(BEYOND["calls"]), "run `Rscript tests/r/beyond.R`"
+    assert list(DESIGNS) == list(BEYOND["designs"]), "run `Rscript tests/r/beyond.R`"
 
 
 @pytest.mark.parametrize("call", BEYOND["calls"])
@@ -53,3 +59,24 @@ def test_a_call_beyond_the_lecture_gives_what_its_translation_gives(call):
     tolerance = 0.01 if "clmm" in call else 0.002
     for column, values in BEYOND["calls"][call].items():
         assert list(table[column]) == pytest.approx(values, rel=tolerance)
+
+
+def numbers_of(result):
+    if hasattr(result, "pvalue"):
+        return [result.pvalue]
+    if hasattr(result, "bse"):
+        return [*result.params, *result.bse]
+    if hasattr(result, "surv_prob"):
+        return list(result.surv_prob)
+    return [np.ravel(result)[0]]  # a number, or a statistic with its p-value
+
+
+@pytest.mark.parametrize("call", BEYOND["designs"])
+def test_a_call_for_tables_doses_or_times_gives_what_its_translation_gives(call):
+    d = pd.DataFrame(BEYOND["data"])
+    cells = d.astype("category").groupby(["a", "b", "hit"], observed=False).size()
+    names = {"GLM": GLM, "pd": pd, "sm": sm, "smf": smf, "stats": stats, "d": d}
+    names["cells"] = cells.reset_index(name="count")
+    names["logit"] = GLM("hit ~ x", d, "bernoulli").max_likelihood()
+    result = eval(DESIGNS[call], names)
+    assert numbers_of(result) == pytest.approx(BEYOND["designs"][call], rel=0.002)

@@ -1,9 +1,11 @@
-# Runs each call in the table "Beyond the lecture" of "From R to Python", as printed, on made-up data.
+# Runs each call in the tables under "Beyond the lecture" in "From R to Python", as printed, on made-up data.
 # From the repository's root: Rscript tests/r/beyond.R
 page <- paste(readLines("chapters/appendix/r-to-python.md"), collapse = "\n")
-section <- regmatches(page, regexpr("(?s)## Beyond the lecture.*?\n#", page, perl = TRUE))
-cells <- regmatches(section, gregexpr("(?<=\n\\| `)[^`]+", section, perl = TRUE))[[1]]
-calls <- gsub("\\|", "|", cells, fixed = TRUE)
+calls_under <- function(heading) {
+  section <- regmatches(page, regexpr(paste0("(?s)## ", heading, ".*?\n#"), page, perl = TRUE))
+  first_column <- regmatches(section, gregexpr("(?<=\n\\| `)[^`]+", section, perl = TRUE))[[1]]
+  gsub("\\|", "|", first_column, fixed = TRUE)
+}
 
 set.seed(1)
 n <- 180
@@ -16,7 +18,12 @@ d <- data.frame(g, x, a, b,
   y = round(eta + rnorm(12)[g] * x + rnorm(n, sd = as.numeric(a)), 2),
   hit = rbinom(n, 1, plogis(eta)),
   rating = ordered(findInterval(eta + rlogis(n), c(-1, 0.5, 2)) + 1))
+d$time <- ceiling(10 * rexp(n, exp(0.5 * x)))  # with many ties
+d$event <- rbinom(n, 1, 0.7)
 m <- lm(y ~ a * b, d)
+logit <- glm(hit ~ x, binomial, d)
+cells <- as.data.frame(xtabs(~ a + b + hit, d), responseName = "count")
+library(survival)
 
 result_of <- function(call) {
   value <- eval(parse(text = call))
@@ -32,6 +39,18 @@ result_of <- function(call) {
   if (inherits(value, "clmm")) table <- table[names(value$beta), , drop = FALSE]
   list(estimate = unname(table[, 1]), se = unname(table[, 2]))
 }
+numbers_of <- function(call) {
+  value <- eval(parse(text = call))
+  I(as.vector(switch(class(value)[1],
+    htest = value$p.value,
+    loglm = value$lrt,
+    geeglm = c(coef(value), sqrt(diag(vcov(value)))),
+    coxph = c(coef(value), sqrt(diag(vcov(value)))),
+    survfit = summary(value)$surv,
+    survdiff = value$chisq,
+    value)))
+}
 results <- list(data = as.list(transform(d, rating = as.integer(rating))),
-  calls = sapply(calls, result_of, simplify = FALSE))
+  calls = sapply(calls_under("Beyond the lecture"), result_of, simplify = FALSE),
+  designs = sapply(calls_under("Tables, doses"), numbers_of, simplify = FALSE))
 jsonlite::write_json(results, "tests/r/beyond.json", digits = I(8))
