@@ -7,6 +7,7 @@ import pytest
 
 from tests.cases import EVERY_FAMILY
 from tools.studies import diagnose as study
+from tools.studies import diagnose_formulas
 
 CHAPTER = Path(__file__).parents[2] / "chapters/23-checking.md"
 
@@ -28,5 +29,8 @@ def test_the_chapter_quotes_the_stored_study():
     text = CHAPTER.read_text(encoding="utf-8")
     for case in study.FAULTS:
         assert f"{case} | {percent[case, 200]:.0f}% | {percent[case, 30]:.0f}% |" in text
+    others = pd.read_csv(diagnose_formulas.RESULTS, index_col=["case", "size"])
+    for case in [("two phis", 200), ("bernoulli, missed slope", 50)]:
+        assert f"in {others.loc[case, 'named'] / others.loc[case, 'runs']:.0%}" in text
     assert percent.loc[list(study.FAULTS), 200].min() >= 90
     assert percent.drop(list(study.FAULTS), level="case").max() <= 10
