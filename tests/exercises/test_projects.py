@@ -44,6 +44,10 @@ def long(wide=WIDE, visits=VISITS):
     return wide.melt(["id", "treatment", "pre", "drug", "length"], visits, "visit", "y").dropna()
 
 
+def by_month():
+    return long().assign(month=lambda table: table.visit.str[4].astype(int))
+
+
 def mixed(formula, table):
     return smf.mixedlm(formula, table, groups="id").fit()
 
@@ -166,6 +170,7 @@ DEFENSIBLE = {
         lambda: smf.gee("y ~ treatment + visit", "id", long()).fit(),
         lambda: smf.ols("I(y - pre) ~ treatment + drug + length", with_early_score()).fit(),
         lambda: ours("y ~ treatment + pre", WIDE.assign(y=WIDE[VISITS].mean(axis="columns"))),
+        lambda: ours("y ~ (treatment + pre) * C(month) + (month | id)", by_month()),
     ],
 }
 DEFENSIBLE = {name: [cache(fit) for fit in fits] for name, fits in DEFENSIBLE.items()}
@@ -306,6 +311,18 @@ def test_the_margins_admit_the_effects_of_defensible_models():
     assert not refused
 
 
+@pytest.mark.parametrize("adjustment", ["", "+ pre"])
+@pytest.mark.parametrize("bracket", ["(1 | id)", "(month | id)"])
+@pytest.mark.parametrize(
+    ("time", "overall"), [("month", {"at": {"month": 5}}), ("C(month)", {"weights": "equal"})]
+)
+def test_the_effect_over_the_visits_passes_but_not_that_at_one(time, overall, bracket, adjustment):
+    fit = ours(f"y ~ treatment * {time} {adjustment} + {bracket}", by_month())
+    assert EXERCISES["P4.3"].judge(effect(fit, "treatment", **overall))
+    verdict = EXERCISES["P4.3"].judge(fit.table.loc["treatment", ["estimate", "ci_low", "ci_high"]])
+    assert verdict.kind == "mistake" and "one time only" in verdict.message
+
+
 def test_the_margins_refuse_the_effects_of_indefensible_models():
     assert not EXERCISES["P1.3"].judge(effect(ours("y ~ x + sex", BIRDS), "x"))
     assert not EXERCISES["P2.3"].judge(fall(risk(f"Income + {OTHERS}")))
@@ -338,6 +355,7 @@ def test_the_margins_refuse_the_effects_of_indefensible_models():
         ("P4.3", [3.26, 0.08, 6.45], "sign"),
         ("P4.3", [-4.61, -6.69, -2.52], "too narrow"),  # rows taken to be independent
         ("P4.3", [-6.5, -11.0, -2.0], "time 0"),
+        ("P4.3", [-0.92, -5.15, 3.30], "one time only"),  # the last visit
         ("P4.3", [-0.43, -0.90, 0.04], "roots"),
     ],
 )

@@ -6,7 +6,8 @@ with the source by the values of the outcome, and the treatment is recognized by
 
 import re
 from collections import Counter
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from numpy.typing import ArrayLike
 
 from glmlib import GLM, datasets
 from glmlib.exercises.checker.analysis import Analysis
+from glmlib.exercises.checker.arrays import as_numbers
+from glmlib.exercises.checker.exercise import Verdict, mistake
 from glmlib.exercises.checker.kit import Defensible, Effect, Exercise, Number, Open
 
 PATIENTS = datasets.depression().rename(columns={"bdi.pre": "before"})
@@ -122,6 +125,39 @@ def effect_on_means() -> pd.Series:
     return -usual_minus_therapy[["estimate", "high", "low"]]
 
 
+@cache
+def effects_at_one_time() -> list[np.ndarray]:
+    """What the usual mixed models give at month 0, at the first visit and at the last."""
+    wide = PATIENTS.reset_index(names="patient")
+    scores = wide.melt(["patient", "treatment", "before"], LATER.columns, "visit", "score").dropna()
+    scores["month"] = scores["visit"].map(dict(zip(LATER, [2, 4, 6, 8], strict=True)))
+    scores["treatment"] = (scores["treatment"] == "BtheB").astype(float)
+
+    found = []
+    for adjustment in ["", "+ before"]:
+        for time in ["month", "C(month)", "C(month, Treatment(8))"]:
+            model = GLM(f"score ~ treatment * {time} {adjustment} + (1 | patient)", scores)
+            coefficient = model.max_likelihood().table.loc["treatment"]
+            found.append(coefficient[["estimate", "ci_low", "ci_high"]].to_numpy(float))
+    return found
+
+
+class EffectOverVisits(Effect):
+    """An effect at one time lies within the margins, so it is known by all three of its numbers."""
+
+    def judge(self, answer: Any) -> Verdict:
+        given = as_numbers(answer)
+        if given is not None and len(given) == 3:
+            distances = np.abs(given - np.array(effects_at_one_time())).max(axis=1)
+            if distances.min() < 0.15:
+                return mistake(
+                    "That is the difference at one time only. With an interaction, the coefficient "
+                    "of treatment belongs to time 0, or to the reference visit. Average over the "
+                    "four later visits."
+                )
+        return super().judge(answer)
+
+
 EXERCISES = [
     Exercise(
         id="P4.1",
@@ -167,13 +203,14 @@ EXERCISES = [
         ),
         hints=[
             "Number the patients, and use `melt` to get one row for each patient and later visit.",
-            "Which rows belong together? Chapters 17 and 28 show how to tell a model so.",
+            "Which rows belong together, and need the effect be the same at every visit? Chapter "
+            "31 has a formula for such trials.",
         ],
     ),
     Exercise(
         id="P4.3",
         needs="notebook",
-        answer=Effect(
+        answer=EffectOverVisits(
             effect_on_means,
             estimates=(-5.9, -0.6),
             widths=(4.6, 11),
@@ -184,7 +221,8 @@ EXERCISES = [
         hints=[
             "Which level is the reference? In alphabetical order, `BtheB` comes first.",
             "With an interaction, the coefficient of treatment is its effect at one time only. "
-            "Centre the month, so that this time is the middle of the later visits.",
+            'With the visit as a factor, `effects(fit, "treatment", weights="equal")` averages '
+            "over the visits.",
         ],
     ),
     Exercise(
