@@ -12,7 +12,6 @@ import pkgutil
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from typing import Any
 
 from glmlib import GLMError
 from glmlib.exercises import keys
@@ -60,7 +59,7 @@ EXERCISES = _Exercises()
 _hints_given: Counter[str] = Counter()
 
 
-def check(exercise_id: str, answer: Any, version: int | None = None) -> Verdict:
+def check(exercise_id: str, answer: object, version: int | None = None) -> Verdict:
     """Say whether an answer is right and, if not, what may have gone wrong.
 
     The result is truthy only for a right answer. Where a task has been rewritten, its answer cell

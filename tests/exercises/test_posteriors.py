@@ -63,3 +63,9 @@ def test_a_wrong_prior_for_sigma_is_named():
 
 def test_priors_that_were_never_passed_are_called_missing():
     assert "missing" in judge_iq(None).message
+
+
+def test_a_prior_whose_sd_is_half_the_range():
+    chosen = {"air_flow": priors.Normal(0.6, (0.8 - 0.4) / 2)}
+    post = GLM("stack_loss ~ air_flow", datasets.stackloss(), priors=chosen).posterior(2)
+    assert "too wide" in KEYS["5.5"].judge(post).message

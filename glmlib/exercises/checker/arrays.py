@@ -3,12 +3,10 @@
 This file, `exercise.py` and `functions.py` also run in the web page, which has NumPy alone.
 """
 
-from typing import Any
-
 import numpy as np
 
 
-def as_numbers(answer: Any) -> np.ndarray | None:
+def as_numbers(answer: object) -> np.ndarray | None:
     """Any kind of scalar or array as a flat array of floats. None if it is something else.
 
     >>> as_numbers([1, np.array([2, 3])])
@@ -19,9 +17,9 @@ def as_numbers(answer: Any) -> np.ndarray | None:
     try:
         if isinstance(answer, list | tuple):
             answer = np.hstack([np.ravel(part) for part in answer])
-        if np.iscomplexobj(answer):
-            return None
         values = np.ravel(np.asarray(answer))
+        if np.iscomplexobj(values):
+            return None
         if values.dtype == object:
             values = np.array([np.nan if _is_pandas_na(value) else value for value in values])
         return values.astype(float).ravel()
@@ -29,6 +27,6 @@ def as_numbers(answer: Any) -> np.ndarray | None:
         return None
 
 
-def _is_pandas_na(value: Any) -> bool:
+def _is_pandas_na(value: object) -> bool:
     """pandas has a missing value of its own, which is no float."""
     return type(value).__name__ == "NAType"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from glmlib.exercises.checker.analysis import Analysis, read
 from glmlib.exercises.checker.exercise import Answer, Verdict, mistake, unreadable
@@ -37,7 +36,7 @@ class Defensible(Answer):
     faults: dict[str, Callable[[Analysis], bool]]
     needs_X: bool = True
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         analysis = read(answer)
         if analysis is None:
             return NO_FIT
@@ -51,5 +50,5 @@ class Defensible(Answer):
                 return mistake(feedback)
         return DEFENSIBLE
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         return []  # there is no one right answer: tests/exercises/test_projects.py tries many

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from glmlib.exercises.checker.arrays import as_numbers
 from glmlib.exercises.checker.exercise import RIGHT, Answer, Verdict, mistake, unreadable
@@ -39,11 +39,11 @@ class Effect(Answer):
         mistakes: maps feedback to a function that computes the mistaken three numbers.
     """
 
-    right: Callable[[], Any]
+    right: Callable[[], ArrayLike]
     estimates: tuple[float, float]
     widths: tuple[float, float]
     advice: str
-    mistakes: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    mistakes: dict[str, Callable[[], ArrayLike]] = field(default_factory=dict)
 
     @cached_property
     def ours(self) -> np.ndarray:
@@ -53,7 +53,7 @@ class Effect(Answer):
     def known_mistakes(self) -> dict[str, np.ndarray]:
         return {why: np.asarray(wrong(), dtype=float) for why, wrong in self.mistakes.items()}
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         given = as_numbers(answer)
         if given is None or len(given) != 3 or not np.isfinite(given).all():
             return WRONG_FORM
@@ -67,7 +67,7 @@ class Effect(Answer):
             return RIGHT
         return self._describe_miss(given)
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         listed = [(values, mistake(why)) for why, values in self.known_mistakes.items()]
         return [(self.ours, RIGHT), *listed]
 

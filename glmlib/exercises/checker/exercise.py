@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,11 @@ class Answer(ABC):
     """A kind of answer. See `numbers.py`, `words.py`, `functions.py` and `models.py`."""
 
     @abstractmethod
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         """The verdict on an attempt."""
 
     @abstractmethod
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         """The right answer and each listed mistake, with the verdicts that they should get."""
 
 
@@ -85,7 +85,7 @@ class Exercise:
         """The number of the present task, counting from 1."""
         return len(self.earlier) + 1
 
-    def judge(self, answer: Any, version: int | None = None) -> Verdict:
+    def judge(self, answer: object, version: int | None = None) -> Verdict:
         """The verdict on an attempt at the task of that version, or at any if none is named."""
         if is_blank(answer):
             return UNTOUCHED
@@ -106,7 +106,7 @@ class Exercise:
         return Verdict(verdict.kind, f"{verdict.message}\n{warning}")
 
 
-def is_blank(answer: Any) -> bool:
+def is_blank(answer: object) -> bool:
     """Is this still what the answer cell came with?"""
     if isinstance(answer, list | tuple):
         return any(part is ... for part in answer)

@@ -1,11 +1,10 @@
 """Answers that are a function, tried on inputs that the learner has not seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from inspect import signature
-from typing import Any
 
 import numpy as np
 
@@ -26,9 +25,9 @@ class Function(Answer):
         rtol: the relative margin. Widen it if an optimizer may be involved.
     """
 
-    right: Callable[..., Any]
-    inputs: Callable[[np.random.Generator], tuple[Any, ...]]
-    mistakes: dict[str, Callable[..., Any]] = field(default_factory=dict)
+    right: Callable[..., object]
+    inputs: Callable[[np.random.Generator], tuple[object, ...]]
+    mistakes: dict[str, Callable[..., object]] = field(default_factory=dict)
     rtol: float = 1e-5
 
     @cached_property
@@ -43,10 +42,10 @@ class Function(Answer):
             rtol=self.rtol,
         )
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         return self.trials.judge(answer)
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         wrong = [(function, mistake(why)) for why, function in self.mistakes.items()]
         return [(self.right, RIGHT), *wrong]
 
@@ -56,12 +55,12 @@ class Trials:
     """All that it takes to judge a function. It holds no code, so the web page can have a copy."""
 
     arguments: str
-    cases: list[tuple[Any, ...]]
-    right: list[Any]
-    mistakes: dict[str, list[Any]]
+    cases: list[tuple[object, ...]]
+    right: Sequence[object]
+    mistakes: Mapping[str, Sequence[object]]
     rtol: float
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         if not callable(answer):
             return unreadable(f"Pass a function of ({self.arguments}) itself, without calling it.")
         try:
@@ -82,7 +81,7 @@ class Trials:
                 return mistake(feedback)
         return self._describe_difference(results)
 
-    def _agree(self, results: list[Any], ours: list[Any]) -> bool:
+    def _agree(self, results: list[object], ours: Sequence[object]) -> bool:
         for result, expected in zip(results, ours, strict=True):
             given, wanted = as_numbers(result), as_numbers(expected)
             if given is None or wanted is None or given.shape != wanted.shape:
@@ -91,12 +90,18 @@ class Trials:
                 return False
         return True
 
-    def _describe_difference(self, results: list[Any]) -> Verdict:
+    def _describe_difference(self, results: list[object]) -> Verdict:
         given, wanted = as_numbers(results[0]), as_numbers(self.right[0])
         if given is None or wanted is None:
             return unreadable(f"Your function returns a {type(results[0]).__name__}, not numbers.")
         if given.shape != wanted.shape:
             return unreadable(f"Your function's result has size {len(given)}, not {len(wanted)}.")
+        if np.isfinite(wanted).all() and not np.isfinite(given).all():
+            return Verdict(
+                "wrong",
+                "not yet. On new inputs, your function gives inf or nan. Look for a logarithm of "
+                "zero or less, a division by zero, or arguments in the wrong order.",
+            )
         return Verdict(
             "wrong",
             "not yet. Your function runs, but on new inputs its results are off. Try a small case "
@@ -104,7 +109,7 @@ class Trials:
         )
 
 
-def _results(function: Callable[..., Any], cases: list[tuple[Any, ...]]) -> list[Any]:
+def _results(function: Callable[..., object], cases: list[tuple[object, ...]]) -> list[object]:
     # A copy of the inputs for each call, in case the function changes them.
     with np.errstate(all="ignore"):
         return [function(*deepcopy(case)) for case in cases]

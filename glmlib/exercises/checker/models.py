@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,9 @@ from glmlib import Fit, draws_table
 from glmlib.bayes.summary import sampling_problems
 from glmlib.errors import listed
 from glmlib.exercises.checker.exercise import RIGHT, WRONG, Answer, Verdict, mistake, unreadable
+
+if TYPE_CHECKING:
+    from xarray import DataTree
 
 OTHER_MODEL = Verdict(
     "wrong",
@@ -27,6 +30,13 @@ NO_LIKELIHOOD = Verdict(
 NO_POSTERIOR = unreadable("Pass what posterior() or pm.sample() returns, not a table of it.")
 
 
+class OtherFit(Protocol):
+    """A fit from statsmodels, whose many classes of result have these in common."""
+
+    llf: float
+    params: pd.Series
+
+
 class Maximum(NamedTuple):
     """What we compare of two fits."""
 
@@ -35,25 +45,25 @@ class Maximum(NamedTuple):
 
 
 @dataclass
-class Result(Answer):
+class Result[T](Answer):
     """A result that we compute from the data, and its mistaken versions by their feedback."""
 
-    right: Callable[[], Any]
-    mistakes: dict[str, Callable[[], Any]] = field(default_factory=dict)
-    also_right: list[Callable[[], Any]] = field(default_factory=list)
+    right: Callable[[], T]
+    mistakes: dict[str, Callable[[], T]] = field(default_factory=dict)
+    also_right: list[Callable[[], T]] = field(default_factory=list)
 
     @cached_property
-    def _known(self) -> list[tuple[Any, Verdict]]:
+    def _known(self) -> list[tuple[T, Verdict]]:
         right = [(make(), RIGHT) for make in [self.right, *self.also_right]]
         wrong = [(make(), mistake(why)) for why, make in self.mistakes.items()]
         return right + wrong
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
-        return self._known
+    def examples(self) -> list[tuple[object, Verdict]]:
+        return list(self._known)
 
 
 @dataclass
-class Fitted(Result):
+class Fitted(Result[Fit | OtherFit]):
     """A fit from glmlib or statsmodels.
 
     Two fits are the same model if they reach the same likelihood, however their terms are named
@@ -62,9 +72,9 @@ class Fitted(Result):
 
     same_coefficients: bool = False
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         try:
-            given = _maximum(answer)
+            given = _maximum(cast(OtherFit, answer))  # anything else is caught below
         except NotImplementedError:  # how statsmodels says so of a robust fit, for example
             return NO_LIKELIHOOD
         except (AttributeError, TypeError, ValueError):
@@ -83,7 +93,7 @@ class Fitted(Result):
 
 
 @dataclass
-class Posterior(Result):
+class Posterior(Result["DataTree"]):
     """Draws from glmlib, PyMC or Bambi, with any seed and any names for the parameters.
 
     For each of `parameters`, the draws must hold a variable whose median and spread are ours to
@@ -95,7 +105,7 @@ class Posterior(Result):
     parameters: list[str] = field(default_factory=list)
     within: float = 0.2
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         from xarray import DataTree  # slow to import, and not needed by the other kinds
 
         if not isinstance(answer, DataTree) or "posterior" not in answer.children:
@@ -131,7 +141,7 @@ class Posterior(Result):
         names = listed(is_off.index[is_off])
         return Verdict("wrong", f"not yet. Part of it is right. Look at the prior for {names}.")
 
-    def _distances(self, given: np.ndarray, ours: Any) -> pd.Series:
+    def _distances(self, given: np.ndarray, ours: "DataTree") -> pd.Series:
         """For each of our parameters, how many posterior SDs away the most similar variable is."""
         table, distances = draws_table(ours), {}
         for name in table.columns.intersection(self.parameters):
@@ -141,7 +151,7 @@ class Posterior(Result):
         return pd.Series(distances, dtype=float)
 
 
-def _failed_checks(post: Any) -> list[str]:
+def _failed_checks(post: "DataTree") -> list[str]:
     """What is wrong with R-hat, the ESS or the divergences, if anything."""
     if post["posterior"].sizes["chain"] < 2:
         return ["R-hat needs several chains to compare, and there is one"]
@@ -150,7 +160,7 @@ def _failed_checks(post: Any) -> list[str]:
     return sampling_problems(post)
 
 
-def _maximum(fit: Any) -> Maximum:
+def _maximum(fit: Fit | OtherFit) -> Maximum:
     if isinstance(fit, Fit):
         return Maximum(float(fit.loglik), np.ravel(fit.coef))
     return Maximum(float(fit.llf), np.ravel(fit.params).astype(float))

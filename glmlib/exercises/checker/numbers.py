@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from glmlib import BayesFactor
 from glmlib.exercises.checker.arrays import as_numbers
@@ -61,8 +62,8 @@ class Number(Answer):
             `["low lower", "high upper"]`. Named values may then come in any order.
     """
 
-    right: Callable[[], Any]
-    mistakes: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    right: Callable[[], ArrayLike]
+    mistakes: dict[str, Callable[[], ArrayLike]] = field(default_factory=dict)
     within: float | list[float] | None = None
     names: list[str] = field(default_factory=list)
 
@@ -90,7 +91,7 @@ class Number(Answer):
         form = "one number" if size == 1 else f"{size} numbers, in the order that the task names"
         return unreadable(f"The answer is {form}, with no words or labels.")
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         given = as_numbers(answer.value if isinstance(answer, BayesFactor) else answer)
         if given is None or len(given) != len(self.targets[0].values):
             return self.wrong_form
@@ -104,10 +105,10 @@ class Number(Answer):
         found += [slip.verdict for slip in self.slips if slip.matches(given)]
         return found[0] if found else self._describe_miss(given)
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         return [(target.values, target.verdict) for target in self.targets]
 
-    def _places(self, answer: Any, size: int) -> Sequence[int] | None:
+    def _places(self, answer: object, size: int) -> Sequence[int] | None:
         """For each number as given, its place in the answer. None if the labels leave a doubt."""
         if isinstance(answer, pd.DataFrame):
             answer = answer.squeeze()
@@ -136,7 +137,7 @@ class Number(Answer):
         off = " and the ".join(PLACES[place] for place in np.flatnonzero(~near))
         return Verdict("wrong", f"not yet. Part of it is right. Look again at the {off} number.")
 
-    def _target(self, value: Any, verdict: Verdict) -> Target:
+    def _target(self, value: ArrayLike, verdict: Verdict) -> Target:
         values = np.ravel(np.asarray(value, dtype=float))
         margins = 0.002 * np.abs(values) if self.within is None else self.within
         # A value such as 1e-16 is a zero that floating point has blurred, if it stands beside

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from glmlib.exercises.checker.exercise import RIGHT, Answer, Verdict, mistake, unreadable
 
@@ -33,11 +32,11 @@ class Choice(Answer):
         example = 'each letter that applies, like "xz"' if len(self.right) > 1 else "one letter"
         return unreadable(f"Give {example}, from a to {last}, in quotes.")
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         parts = answer if isinstance(answer, list | tuple | set) else [answer]
         if not all(isinstance(part, str) for part in parts):
             return self.wrong_form
-        chosen = set(re.sub(r"\band\b|[\s,.()]", "", " ".join(parts).lower()))
+        chosen = set(re.sub(r"\band\b|[\s,.()]", "", " ".join(map(str, parts)).lower()))
         too_many = len(self.right) == 1 and len(chosen) > 1
         if not chosen or too_many or not chosen.issubset(self.letters):
             return self.wrong_form
@@ -46,7 +45,7 @@ class Choice(Answer):
                 return self._about(letter)
         return RIGHT if chosen == set(self.right) else INCOMPLETE
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         wrong = [(letter, self._about(letter)) for letter in self.why_not]
         return [(self.right, RIGHT), *wrong]
 
@@ -60,7 +59,7 @@ class Open(Answer):
 
     points: list[str]
 
-    def judge(self, answer: Any) -> Verdict:
+    def judge(self, answer: object) -> Verdict:
         if not isinstance(answer, str) or len(answer.split()) < FEWEST_WORDS:
             return unreadable("Write a few sentences, between triple quotes.")
         points = "".join(f"\n- {point}" for point in self.points)
@@ -68,5 +67,5 @@ class Open(Answer):
             "open", f"you are the judge here. Does your answer make these points?{points}"
         )
 
-    def examples(self) -> list[tuple[Any, Verdict]]:
+    def examples(self) -> list[tuple[object, Verdict]]:
         return []

@@ -106,6 +106,14 @@ EXERCISES = [
                 "Take the mean of their squares.": (
                     lambda beta, x, y: 1 - np.var(y - beta[1] * x) / np.var(y)
                 ),
+                "The predictions' squared distances from the mean give the R² of the best line "
+                "alone. Compare the errors.": (
+                    lambda beta, x, y: np.mean((beta[0] + beta[1] * x - y.mean()) ** 2) / np.var(y)
+                ),
+                "That is a ratio of variances. Take the mean of the squared residuals, and give "
+                "the proportion of the error that is removed.": (
+                    lambda beta, x, y: np.var(y - beta[1] * x) / np.var(y)
+                ),
                 "The squared correlation is the R² of the best line alone. Use `beta`.": (
                     lambda beta, x, y: np.corrcoef(x, y)[0, 1] ** 2
                 ),
