@@ -260,3 +260,8 @@ def test_a_written_answer_gets_its_points_and_stays_text(visit):
     expect(form.get_by_role("checkbox")).to_have_count(len(EXERCISES["1.3"].answer.points))
     expect(form.get_by_role("checkbox").first).to_be_checked()
     expect(form.locator("b, img")).to_have_count(0)
+
+    expect(page.locator(".bd-toc-nav .study-done")).to_have_count(1)
+    form.get_by_role("textbox").fill("")
+    expect(page.locator(".bd-toc-nav .study-done")).to_have_count(0)
+    expect(form.get_by_role("checkbox")).to_have_count(0)

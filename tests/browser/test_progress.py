@@ -90,6 +90,13 @@ def test_the_contents_show_what_is_done_and_the_welcome_page_where_to_go_on(visi
     answer(page, "2.6", "1, 2")
     form(page, "2.5").get_by_role("checkbox").press("Space")
     expect(page.locator(".bd-toc-nav .study-done")).to_have_count(2)
+    page = visit("chapters/03-maximum-likelihood", math=False)  # only to look something up
+    expect(page.locator(".study-progress")).to_contain_text("Go on with exercise 2.2")
+    question = page.locator("form.study-box:not([data-exercise])").first
+    question.get_by_role("radio").first.check()
+    question.get_by_role("button").click()
+    expect(page.locator(".study-progress")).to_contain_text("Go on with Maximum likelihood")
+    page.evaluate("bookStore.update('exercise/2.1/1', { scratch: '25 - 29' })")
     page = visit(WELCOME, math=False)
     mark = page.locator(".bd-sidebar-primary a", has_text="Least squares").locator(".study-mark")
     expect(mark).to_have_text(f"2/{len(of_chapter(2))}")

@@ -27,7 +27,7 @@ ASK_THE_WORKER = """async (jobs) => {
     for (const job of jobs) {
         worker.postMessage({ job, wheel: bookNumpyWheel });
         results.push(await new Promise((done) => {
-            worker.onmessage = ({ data }) => data.started || done(data);
+            worker.onmessage = ({ data }) => data.started || data.printed || done(data);
         }));
     }
     worker.terminate();
@@ -81,13 +81,13 @@ def test_an_editor_by_keyboard_on_a_phone(visit):
     assert not page.workers
     assert not page.evaluate("performance.getEntries().some((e) => e.name.includes('pyodide'))")
 
-    box.fill("while True:")
+    box.fill("print('so far')\nwhile True:")
     page.keyboard.type("\npass")
-    expect(box).to_have_value("while True:\n    pass")
+    expect(box).to_have_value("print('so far')\nwhile True:\n    pass")
     page.keyboard.press("Control+Enter")
-    expect(form).to_contain_text("Running…", **SLOW)
+    expect(output).to_have_text("so far", **SLOW)
     form.get_by_role("button", name="Stop").press("Enter")
-    expect(output).to_have_text("Stopped.")
+    expect(output).to_have_text("so far\nStopped.")
 
     box.fill(f"{RIGHT}\nprint('<b>text</b>')")
     for press in ["Tab", "Tab", "Enter"]:

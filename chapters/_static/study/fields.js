@@ -59,7 +59,10 @@ window.bookFields = (() => {
 
   // Ticks are kept by the words of their points, which a new edition may put in another order.
   function open(exercise, save) {
-    const box = make("textarea", { rows: 5, oninput: () => save({ answer: box.value }) });
+    const box = make("textarea", { rows: 5 });
+    const isTooShort = () => box.value.trim().split(/\s+/).length < exercise.fewestWords;
+    // The points stay in view while the learner adds to an answer, but not once it is gone.
+    box.oninput = () => save({ answer: box.value, ...(isTooShort() && { verdict: null }) });
     const ticks = exercise.points.map((value) => make("input", { type: "checkbox", value }));
     const points = make(
       "fieldset",
@@ -71,12 +74,12 @@ window.bookFields = (() => {
     return {
       parts: [label, row(submit("Show the points")), points],
       judge: () =>
-        box.value.trim().split(/\s+/).length < exercise.fewestWords
+        isTooShort()
           ? { kind: "unreadable", message: "write a few sentences first." }
           : { kind: "open", message: "you are the judge here. Add what your answer lacks." },
       show(record) {
         fill(box, record.answer);
-        points.hidden = record.verdict?.kind !== "open";
+        points.hidden = record.verdict?.kind !== "open" || isTooShort();
         const ticked = Array.isArray(record.ticks) ? record.ticks : [];
         for (const tick of ticks) tick.checked = ticked.includes(tick.value);
       },

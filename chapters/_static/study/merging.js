@@ -10,7 +10,8 @@ window.bookMerging = (() => {
     Object.fromEntries(fieldsOf(record).map((field) => [field, timeOf(record, field)]));
   const text = (value) => (typeof value === "string" && value.trim() ? value : "");
   const list = (value) => (Array.isArray(value) ? value : []);
-  const isDone = (record) => ["right", "open"].includes(record.verdict?.kind);
+  const isDone = ({ verdict, answer }) =>
+    verdict?.kind === "right" || (verdict?.kind === "open" && Boolean(text(answer)));
 
   // Each field as it was set last. That is all that two tabs need, since each sees the other's work.
   function latest(ours, theirs) {

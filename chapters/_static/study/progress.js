@@ -49,10 +49,22 @@ window.bookProgress = (() => {
     }
   }
 
-  // The chapter that was open last, or the next one that is unfinished.
+  // The page of the last work done. To look something up elsewhere does not move it, so the page
+  // that was open last counts only for a reader who has answered nothing.
+  function lastPage() {
+    const place = bookStore.get("place");
+    const work = bookContents.flatMap(({ page, exercises }) =>
+      exercises.map((exercise) => ({ page, time: bookStore.workedAt(record(exercise)) })),
+    );
+    work.push({ page: place.answered, time: window.bookMerging.timeOf(place, "answered") });
+    const [last] = work.toSorted((a, b) => b.time - a.time);
+    return last.time > 0 ? last.page : place.page;
+  }
+
+  // That page, or the next one that is unfinished.
   function whereToGoOn() {
-    const all = pages();
-    const last = all.findIndex(({ page }) => page === bookStore.get("place").page);
+    const [all, from] = [pages(), lastPage()];
+    const last = all.findIndex(({ page }) => page === from);
     const onwards = [...all.slice(Math.max(last, 0)), ...all];
     const page = onwards.find(({ done, exercises }) => done < exercises.length);
     if (!page) return ["You have done them all."];
@@ -169,7 +181,13 @@ window.bookProgress = (() => {
   }
 
   const here = pageAt(location.href);
-  if (here) bookStore.update("place", { page: here.page });
+  if (here) {
+    bookStore.update("place", { page: here.page });
+    // A quick question's record does not say which page it is on.
+    addEventListener("submit", ({ target }) => {
+      if (target.matches(".study-box")) bookStore.update("place", { answered: here.page });
+    });
+  }
   for (const show of [
     markContents,
     ...[...document.querySelectorAll(".study-progress")].map(panel),

@@ -31,14 +31,14 @@ window.bookPython = (() => {
   let finish = null; // ends the run that is under way
 
   // Ending the worker is the one way to stop an endless loop. The next run starts another.
-  function stop(output = "Stopped.") {
+  function stop(reason = "Stopped.") {
     worker?.terminate();
     worker = null;
-    finish?.({ output });
+    finish?.({ cutShort: reason });
   }
 
-  // Gives the code's `output`, and a `verdict` if the job names an exercise.
-  function run(job, onStart) {
+  // Gives the code's `output`, and a `verdict` if the job names an exercise, or why it was `cutShort`.
+  function run(job, onStart, onPrint) {
     if (finish) stop();
     worker ??= new Worker(WORKER, { type: "module" });
     const fail = (reason) =>
@@ -51,6 +51,7 @@ window.bookPython = (() => {
       worker.onerror = (event) => fail(event.message ?? "");
       worker.onmessage = ({ data }) => {
         if (data.started) onStart();
+        else if (data.printed) onPrint(data.printed);
         else if (data.failure) fail(data.failure);
         else finish(data);
       };
@@ -89,11 +90,16 @@ window.bookPython = (() => {
       stopButton.hidden = false;
       output.textContent = "";
       say(note, "Loading Python (19 MB the first time)…");
-      const result = await run({ code: box.value, exercise }, () => say(note, "Running…"));
+      const onStart = () => say(note, "Running…");
+      const result = await run({ code: box.value, exercise }, onStart, (text) =>
+        output.append(text),
+      );
       if (document.activeElement === stopButton) runButton.focus();
       stopButton.hidden = true;
       say(note, WHAT_IT_HAS);
-      output.textContent = result.output || (exercise ? "" : "The code ran, and printed nothing.");
+      const silence = exercise ? "" : "The code ran, and printed nothing.";
+      const soFar = output.textContent && `${output.textContent.trimEnd()}\n`;
+      output.textContent = result.cutShort ? soFar + result.cutShort : result.output || silence;
       return result;
     }
 

@@ -83,11 +83,16 @@ window.bookStore = (() => {
     return JSON.stringify({ format: FORMAT, version: VERSION, records }, null, 2);
   }
 
+  // When the learner last wrote or checked something in this record. It is 0 if they never have.
+  function workedAt(record) {
+    const filled = WORK.filter((field) => (record[field] ?? "") !== "");
+    return Math.max(0, ...filled.map((field) => timeOf(record, field)));
+  }
+
   // How many exercises, questions and kinds of problem have been worked on since the last export.
   function unexported() {
     const since = Number(attempt(() => localStorage.getItem(EXPORTED_AT), 0));
-    const isNew = (record) =>
-      WORK.some((field) => (record[field] ?? "") !== "" && timeOf(record, field) > since);
+    const isNew = (record) => workedAt(record) > since;
     return ["exercise/", "question/", "practice/kind/"].flatMap(names).map(get).filter(isNew)
       .length;
   }
@@ -136,6 +141,7 @@ window.bookStore = (() => {
     update,
     names,
     exportText,
+    workedAt,
     unexported,
     importText,
     reset,

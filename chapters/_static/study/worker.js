@@ -25,7 +25,8 @@ self.onmessage = async ({ data: { job, wheel } }) => {
     starting ??= start(wheel);
     const runner = await starting;
     postMessage({ started: true });
-    postMessage(JSON.parse(runner.respond(JSON.stringify(job))));
+    const onPrint = (printed) => postMessage({ printed });
+    postMessage(JSON.parse(runner.respond(JSON.stringify(job), onPrint)));
   } catch (error) {
     postMessage({ failure: String(error) });
   }

@@ -5,6 +5,7 @@ import io
 import json
 import linecache
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -25,19 +26,27 @@ ONLY_NUMPY = "The page has NumPy and the standard library. For anything else, us
 class ShortOutput(io.StringIO):
     """Keeps the start of what is printed, so that a loop cannot fill the memory."""
 
+    def __init__(self, on_print: Callable[[str], object] | None) -> None:
+        super().__init__()
+        self.on_print = on_print
+
     def write(self, text: str) -> int:
         room = LONGEST_OUTPUT - self.tell()
-        if room >= 0:
-            super().write(
-                text if len(text) <= room else f"{text[:room]}\n(The rest is left out.)\n"
-            )
+        if room >= 0 and text:
+            kept = text if len(text) <= room else f"{text[:room]}\n(The rest is left out.)\n"
+            super().write(kept)
+            if self.on_print:
+                self.on_print(kept)
         return len(text)
 
 
-def respond(request: str) -> str:
-    """From JSON with `code` and perhaps an `exercise`, to JSON with `output` and `verdict`."""
+def respond(request: str, on_print: Callable[[str], object] | None = None) -> str:
+    """From JSON with `code` and perhaps an `exercise`, to JSON with `output` and `verdict`.
+
+    `on_print` gets each piece of output at once, since code that is stopped returns nothing.
+    """
     job = json.loads(request)
-    output = ShortOutput()
+    output = ShortOutput(on_print)
     variables: dict[str, Any] = {"__name__": "__main__", "__builtins__": LEARNERS_BUILTINS}
     verdict, report = None, ""
     with redirect_stdout(output), redirect_stderr(output):
