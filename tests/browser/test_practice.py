@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 
 import pytest
 from bs4 import BeautifulSoup
@@ -11,7 +12,7 @@ from glmlib.exercises.problems.kinds import all_kinds
 from glmlib.exercises.problems.problem import Calculation, judge
 from tests.browser.test_progress import FULL_STORAGE
 from tests.browser.test_reading import assert_sound
-from tools.extension.practice import DAYS, PAGE, enough_for_a_month, variants
+from tools.extension.practice import DAYS, PAGE, reading, variants
 
 KINDS = {kind.name: kind for kind in all_kinds()}
 DAY = 24 * 3600 * 1000
@@ -26,17 +27,27 @@ def start(page, chapter):
     press(page, "Practise this chapter")
 
 
+@cache
+def stored(name):
+    return variants(KINDS[name])
+
+
+def variant_of(name, number):
+    return stored(name)[number % len(stored(name))]
+
+
 def on_show(page):
     """The kind that the page is showing, and the problem as Python makes it."""
     expect(page.locator(".practice form")).to_be_visible()
     state = page.evaluate("bookStore.get('practice/round')")
     kind = KINDS[state["names"][state["at"]]]
-    return kind, variants(kind)[state["variant"] % enough_for_a_month(kind)]
+    return kind, variant_of(kind.name, state["variant"])
 
 
-def set_problem(page, name, variant=0):
+def set_problem(page, name, variant=0, times=1):
+    """A round as version 1 stores it."""
     state = {
-        "names": [name],
+        "names": [name] * times,
         "marks": [],
         "at": 0,
         "variant": variant,
@@ -50,6 +61,14 @@ def set_problem(page, name, variant=0):
 def give(page, answer):
     page.get_by_label("Your answer").fill(answer)
     press(page, "Check")
+
+
+def solve(page):
+    problem = on_show(page)[1]
+    if isinstance(problem, Calculation):
+        return give(page, problem.solution)
+    page.locator(f".practice input[value={problem.key.right}]").check()
+    return press(page, "Check")
 
 
 def feedback(page):
@@ -68,10 +87,12 @@ def test_every_kind_links_to_its_section_and_every_chapter_to_its_practice(book)
     listed = json.loads(place["data-values"])["kinds"]
     assert [kind["name"] for kind in listed] == list(KINDS)
     for kind in listed:
-        file, anchor = kind["link"].split("#")
-        html = (folder / file).read_text("utf-8")
-        assert re.search(f'<section [^>]*id="{anchor}"', html), kind["link"]
-        assert f"practice.html?chapter={kind['chapter']}" in html
+        of_variants = {reading(KINDS[kind["name"]].make(seed))["link"] for seed in range(8)}
+        for link in {kind["link"], *of_variants}:
+            file, anchor = link.split("#")
+            html = (folder / file).read_text("utf-8")
+            assert re.search(f'<section [^>]*id="{anchor}"', html), link
+            assert f"practice.html?chapter={int(file[:2])}" in html
 
 
 def test_a_miss_is_named_and_survives_a_visit_to_the_section(visit):
@@ -92,11 +113,40 @@ def test_a_miss_is_named_and_survives_a_visit_to_the_section(visit):
     expect(page.locator(".practice")).to_contain_text("0 of 1 right at the first attempt")
 
 
+def test_a_miss_outlasts_its_round_and_links_to_the_section_of_its_own_variant(visit):
+    name = "family_for_a_bounded_outcome"
+    gamma = next(i for i, problem in enumerate(stored(name)) if "`gamma`" in problem.solution)
+    page = visit(PAGE, math=False)
+    set_problem(page, name, times=3)
+    page.evaluate("([n, next]) => bookStore.update('practice/kind/' + n, { next })", [name, gamma])
+    press(page, "Next")
+    press(page, "Show the steps")
+    expect(page.locator(".practice form a")).to_have_text("chapter 25, “Gamma regression”")
+    press(page, "Next")
+    solve(page)
+    assert (record(page, name)["streak"], record(page, name)["due"]) == (0, 0)
+    press(page, "Next")
+    link = page.locator(".practice li a")
+    expect(link).to_have_attribute("href", "25-positive-and-bounded.html#gamma-regression")
+
+
+def test_a_chapters_link_starts_its_round_or_goes_on_with_it(visit):
+    page = visit(PAGE, math=False)
+    start(page, 1)
+    link = f"{page.url}?chapter=25"
+    page.goto(link)
+    assert on_show(page)[0].chapter == 25
+    press(page, "Next")
+    page.goto(link)
+    expect(page.locator(".practice h2")).to_have_text("Problem 2 of 10")
+    start(page, 2)
+    page.reload()
+    assert on_show(page)[0].chapter == 2
+    expect(page.locator(".practice select")).to_have_value("2")
+
+
 def test_a_round_by_keyboard_on_a_phone_from_a_folder(visit):
     page = visit(PAGE, width=375, from_disk=True, query="?chapter=13", math=False)
-    page.locator(".practice select").focus()
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
     met = []
     for number in range(1, 11):
         expect(page.locator(".practice h2")).to_have_text(f"Problem {number} of 10")
@@ -176,7 +226,7 @@ def test_what_was_missed_comes_first_and_what_was_right_waits_longer_each_time(v
     }
 
 
-@pytest.mark.parametrize("chapter", [3, 4, 13])  # with two, three and four kinds
+@pytest.mark.parametrize("chapter", [3, 18, 21])  # with four, two and three kinds
 def test_a_round_a_day_for_a_month_repeats_no_problem(visit, chapter):
     page = visit(PAGE, math=False)
     met = page.evaluate(
@@ -189,8 +239,7 @@ def test_a_round_a_day_for_a_month_repeats_no_problem(visit, chapter):
     }""",
         [chapter, DAYS],
     )
-    stored = {name: variants(KINDS[name]) for name in {name for name, _ in met}}
-    questions = {repr(stored[name][i % len(stored[name])].question) for name, i in met}
+    questions = {repr(variant_of(name, i).question) for name, i in met}
     assert len(questions) == len(met) == 310
 
 
@@ -232,7 +281,7 @@ def test_damaged_records_do_no_harm(visit):
     }"""
     )
     start(page, 3)
-    give(page, on_show(page)[1].solution)
+    solve(page)
     expect(feedback(page)).to_contain_text("Correct!")
 
 
@@ -240,14 +289,14 @@ def test_with_no_room_to_save_it_works_and_says_so(visit):
     page = visit(PAGE, math=False)
     page.evaluate(FULL_STORAGE)
     start(page, 3)
-    give(page, on_show(page)[1].solution)
+    solve(page)
     expect(feedback(page)).to_contain_text("Correct!")
     expect(page.locator(".practice")).to_contain_text("does not let the book save")
 
 
-@pytest.mark.parametrize("name", ["trace_fault", "cell_mean"])
-def test_a_plot_and_the_widest_table_are_sound_on_a_phone(visit, name):
+def test_plots_and_printouts_are_sound_on_a_phone(visit):
     page = visit(PAGE, width=375)
-    set_problem(page, name)
-    press(page, "Show the steps")
-    assert_sound(page)
+    for name in ["trace_fault", "cell_mean", "wrong_about_aic", "reach_of_a_prior"]:
+        set_problem(page, name)
+        press(page, "Show the steps")
+        assert_sound(page)

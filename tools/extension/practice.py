@@ -6,19 +6,29 @@ import json
 from collections import Counter
 from itertools import count
 from math import ceil
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 
 from glmlib.exercises.problems.blocks import as_html
 from glmlib.exercises.problems.kinds import Kind, all_kinds
-from glmlib.exercises.problems.problem import NOT_YET, Calculation, Problem, steps_html
+from glmlib.exercises.problems.problem import (
+    NOT_YET,
+    Calculation,
+    Problem,
+    place_in_words,
+    steps_html,
+)
 from tools.extension.answer_forms import choice_form, number_form
 from tools.extension.cells import data_node, depend_on_glmlib, write_script
 
 PAGE = "chapters/practice"
 ROUND = 10  # problems
 DAYS = 31
+# A stored round holds its problem as a number that is counted round and round a kind's variants.
+# With more of them or fewer, a reader's answer would stand under another question.
+RELEASED = json.loads(Path(__file__).with_name("released_variants.json").read_text("utf-8"))
 
 
 def enough_for_a_month(kind: Kind) -> int:
@@ -28,9 +38,9 @@ def enough_for_a_month(kind: Kind) -> int:
 
 
 def variants(kind: Kind) -> list[Problem]:
-    """That many problems, no two with the same question."""
+    """That many problems, or as many as were released, no two with the same question."""
     found: dict[str, Problem] = {}
-    seeds, wanted = count(), enough_for_a_month(kind)
+    seeds, wanted = count(), RELEASED.get(kind.name, enough_for_a_month(kind))
     while len(found) < wanted:
         seed = next(seeds)
         if seed > 20 * wanted:
@@ -40,6 +50,12 @@ def variants(kind: Kind) -> list[Problem]:
     return list(found.values())
 
 
+def reading(taught: Kind | Problem) -> dict[str, str]:
+    """The section that teaches something, in words and as a link."""
+    link = f"{taught.page}.html#{nodes.make_id(taught.section)}"
+    return {"place": place_in_words(taught.page, taught.section), "link": link}
+
+
 def for_the_page(problem: Problem) -> dict[str, Any]:
     """What `_static/practice/problem.js` needs to show a problem and to judge an answer."""
     if isinstance(problem, Calculation):
@@ -47,7 +63,7 @@ def for_the_page(problem: Problem) -> dict[str, Any]:
     else:
         form = choice_form(problem.key) | {"options": problem.lettered}
     question = "".join(as_html(block) for block in problem.question)
-    return {"question": question, "steps": steps_html(problem), "form": form}
+    return {"question": question, "steps": steps_html(problem), "form": form} | reading(problem)
 
 
 def packed(kind: Kind) -> str:
@@ -71,10 +87,7 @@ def add_problems(app: Any, doctree: Any, page: str) -> None:
         lesson = f"chapters/{kind.page}"
         if lesson in app.env.titles:
             chapters[kind.chapter] = app.env.titles[lesson].astext()
-            link = f"{kind.page}.html#{nodes.make_id(kind.section)}"
-            kinds.append(
-                {"name": kind.name, "chapter": kind.chapter, "section": kind.section, "link": link}
-            )
+            kinds.append({"name": kind.name, "chapter": kind.chapter} | reading(kind))
             write_script(
                 app, f"practice/variants/{kind.name}.js", f"variants_{kind.name}", packed(kind)
             )

@@ -12,6 +12,7 @@
 
   const named = (name) => kinds.find((kind) => kind.name === name);
   const title = (chapter) => `${chapter}. ${chapters[chapter]}`;
+  const chaptersOf = (round) => [...new Set(round.names.map((name) => `${named(name).chapter}`))];
   const heading = make("h2", { tabIndex: -1 });
   const stage = make("div");
   let current = null; // what the stage holds
@@ -24,16 +25,18 @@
     return hasLists && hasPlace && round.names.every(named) ? round : null;
   }
 
-  function goTo(at, names, marks) {
+  // `variants` holds the number of each problem that has been set, for the summary's links.
+  function goTo(at, { names, marks, variants }) {
     const variant = at < names.length ? schedule.takeVariant(named(names[at])) : 0;
-    bookStore.update(ROUND, { names, marks, at, variant, ...FRESH });
+    variants = Object.assign(Array.isArray(variants) ? variants : [], { [at]: variant });
+    bookStore.update(ROUND, { names, marks, variants, at, variant, ...FRESH });
     heading.focus();
   }
 
   function start(wanted) {
     const pool = kinds.filter((kind) => wanted.includes(String(kind.chapter)));
     const names = schedule.round(pool, SIZE).map((kind) => kind.name);
-    goTo(0, names, []);
+    goTo(0, { names, marks: [] });
   }
 
   const actions = {
@@ -42,26 +45,40 @@
     mark(isRight) {
       const { names, marks, at } = storedRound();
       if (typeof marks[at] === "boolean") return;
+      // To be right a minute after seeing the steps does not show that the miss is mended.
+      const wasMissed = names.some((name, i) => name === names[at] && marks[i] === false);
       marks[at] = isRight;
-      schedule.note(named(names[at]), isRight);
+      schedule.note(named(names[at]), isRight && !wasMissed);
       bookStore.update(ROUND, { marks });
     },
     next() {
-      const { names, marks, at } = storedRound();
-      goTo(at + 1, names, marks);
+      const round = storedRound();
+      goTo(round.at + 1, round);
     },
   };
 
-  function summary({ names, marks }) {
+  // What names the section for each miss: the problem, or its kind if the problem is not known.
+  function misses({ names, marks, variants }) {
+    return Promise.all(
+      names.flatMap((name, i) => {
+        if (marks[i] !== false) return [];
+        const kind = named(name);
+        if (!Number.isInteger(variants?.[i]) || variants[i] < 0) return kind;
+        return practiceProblem.load(kind, variants[i]).catch(() => kind);
+      }),
+    );
+  }
+
+  function summary(round, missed) {
+    const { names, marks } = round;
     const right = marks.filter((mark) => mark === true).length;
     const parts = [make("p", {}, `${right} of ${names.length} right at the first attempt.`)];
-    const missed = names.filter((_, i) => marks[i] === false).map(named);
-    const sections = new Map(missed.map((kind) => [kind.link, practiceProblem.sectionLink(kind)]));
+    const sections = new Map(missed.map((one) => [one.link, practiceProblem.sectionLink(one)]));
     if (sections.size) {
       const items = [...sections.values()].map((link) => make("li", {}, link));
       parts.push(make("p", {}, "To read again:"), make("ul", {}, ...items));
     }
-    const again = [...new Set(names.map((name) => String(named(name).chapter)))];
+    const again = chaptersOf(round);
     const more = button("Another round", () => (again.length > 1 ? mix.start() : start(again)));
     return [...parts, make("div", { className: "study-box" }, more)];
   }
@@ -75,29 +92,44 @@
     current = mine;
     stage.replaceChildren();
     if (!round) return;
+    const [first, ...others] = chaptersOf(round);
+    if (first && !others.length) chooser.select.value = first;
     if (round.at >= round.names.length) {
       say(heading, "The round is over");
-      return stage.append(...summary(round));
+      const missed = await misses(round);
+      if (current === mine) stage.append(...summary(round, missed));
+      return;
     }
     say(heading, `Problem ${round.at + 1} of ${round.names.length}`);
     const kind = named(round.names[round.at]);
     const problem = await practiceProblem.load(kind, round.variant).catch(() => null);
     if (current !== mine) return; // the learner has moved on meanwhile
     if (!problem) return stage.append("This problem did not load. Reload the page to try again.");
-    mine.view = practiceProblem.view(kind, problem, actions);
+    mine.view = practiceProblem.view(problem, actions);
     mine.view.show(storedRound());
-    stage.append(...mine.view.parts);
+    const source = others.length ? "Mixed problems" : `Chapter ${title(first)}`;
+    stage.append(make("p", { className: "study-note" }, source), ...mine.view.parts);
     if (document.activeElement === heading) heading.scrollIntoView();
   }
 
   function oneChapter() {
     const options = Object.keys(chapters).map((value) => make("option", { value }, title(value)));
     const select = make("select", {}, ...options);
-    const asked = new URLSearchParams(location.search).get("chapter");
-    const last = named(storedRound()?.names[0])?.chapter;
-    select.value = [asked, last, options[0].value].find((one) => Object.hasOwn(chapters, one));
     const go = button("Practise this chapter", () => start([select.value]));
-    return make("div", { className: "study-buttons" }, make("label", {}, "Chapter", select), go);
+    const label = make("label", {}, "Chapter", select);
+    return { select, part: make("div", { className: "study-buttons" }, label, go) };
+  }
+
+  // A chapter's link starts its round, unless one is under way. The address then drops the
+  // chapter, so that a reload or Back does not end a round that was chosen afterwards.
+  function followLink() {
+    const asked = new URLSearchParams(location.search).get("chapter");
+    if (!Object.hasOwn(chapters, asked)) return;
+    history.replaceState(null, "", location.pathname);
+    const round = storedRound();
+    const isUnderWay = round && round.at < round.names.length;
+    if (isUnderWay && String(chaptersOf(round)) === asked) heading.focus();
+    else start([asked]);
   }
 
   // A chapter is in the mix once half of its exercises are done, unless the learner says otherwise.
@@ -132,9 +164,9 @@
     return { parts: [go, advice, list], show, start: startMixed };
   }
 
-  const mix = mixOfChapters();
+  const [chooser, mix] = [oneChapter(), mixOfChapters()];
   const storage = make("p", { className: "study-note" });
-  const choices = make("div", { className: "study-box" }, oneChapter(), ...mix.parts, storage);
+  const choices = make("div", { className: "study-box" }, chooser.part, ...mix.parts, storage);
   place.append(choices, heading, stage);
 
   function show() {
@@ -144,4 +176,5 @@
   }
   show();
   bookStore.watch(show);
+  followLink();
 })();

@@ -20,8 +20,7 @@ window.practiceProblem = (() => {
     return variants[variant % variants.length];
   }
 
-  const sectionLink = (kind) =>
-    make("a", { href: kind.link }, `chapter ${kind.chapter}, “${kind.section}”`);
+  const sectionLink = ({ link, place }) => make("a", { href: link }, place);
 
   function numberField(form) {
     const input = make("input", { type: "text", autocomplete: "off", spellcheck: false });
@@ -59,10 +58,10 @@ window.practiceProblem = (() => {
 
   // `save` stores what the learner has done, and `mark` whether an attempt was right.
   // The question and the steps are the book's own HTML. What the learner types never is.
-  function view(kind, problem, { save, mark, next }) {
+  function view(problem, { save, mark, next }) {
     const field = (problem.form.kind === "number" ? numberField : choiceField)(problem.form);
     const feedback = status("feedback");
-    const reading = make("p", {}, "This is taught in ", sectionLink(kind), ".");
+    const reading = make("p", {}, "This is taught in ", sectionLink(problem), ".");
     const steps = make("div", {
       className: "practice-steps",
       innerHTML: problem.steps,

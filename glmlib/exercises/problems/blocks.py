@@ -1,9 +1,10 @@
-"""What a question is made of, as plain text and as HTML: paragraphs, tables and plots."""
+"""What a question is made of, as plain text and as HTML: paragraphs, printouts and plots."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Self
 
 
 def typeset(text: str) -> str:
@@ -28,6 +29,12 @@ class Table:
     header: list[str]
     rows: Sequence[Sequence[object]]
 
+    @classmethod
+    def of(cls, columns: list[str], rows: Mapping[str, Sequence[float]], places: int) -> Self:
+        """Numbers as pandas shows them: with a label for each row, and all rounded alike."""
+        rounded = [[name, *(f"{value:z.{places}f}" for value in row)] for name, row in rows.items()]
+        return cls(["", *columns], rounded)
+
     def cells(self) -> list[list[str]]:
         return [self.header, *([typeset(str(cell)) for cell in row] for row in self.rows)]
 
@@ -46,6 +53,19 @@ class Table:
 
 
 @dataclass(frozen=True)
+class Printout:
+    """Lines that a program has printed. A narrow screen wraps the long ones."""
+
+    lines: list[str]
+
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def html(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(self.text())}</pre>'
+
+
+@dataclass(frozen=True)
 class Plot:
     """A picture, and the same evidence in words for a reader who cannot see it."""
 
@@ -60,7 +80,7 @@ class Plot:
         return f"{self.svg}{words}</details>"
 
 
-type Block = str | Table | Plot
+type Block = str | Table | Printout | Plot
 
 
 def as_text(block: Block) -> str:

@@ -1,13 +1,22 @@
 """Practice problems for chapter 1."""
 
-from math import exp
+from math import comb, exp
 
+import numpy as np
 from numpy.random import Generator
-from scipy.special import expit
+from scipy.special import betainc, expit
 
 from glmlib.exercises.problems.chance import decimal, pick, signed, whole
+from glmlib.exercises.problems.drawing import curves_plot
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem, one_of
+from glmlib.exercises.problems.problem import (
+    Calculation,
+    Claim,
+    Problem,
+    Selection,
+    one_of,
+    wrong_sentence,
+)
 from glmlib.exercises.problems.settings import BINARY, COUNTED, MEASURED, NOMINAL, RATINGS
 
 chapter = Chapter("01-models")
@@ -170,5 +179,109 @@ def bayes_rule(rng: Generator) -> Problem:
             f"Multiply each by its prior: {prior} × {skilled:.4f} = {prior * skilled:.4f}, and "
             f"{1 - prior:.2f} × {guessing:.4f} = {(1 - prior) * guessing:.4f}.",
             f"The posterior is skill's part over their sum: {prior * skilled:.4f} / {total:.4f}.",
+        ],
+    )
+
+
+CURVES = {
+    "prior": "The prior takes no notice of the score, so its peak can be anywhere.",
+    "likelihood": "The likelihood peaks at the proportion of right answers, whatever the prior.",
+    "posterior": (
+        "The posterior is the product of the other two, so here it lies between them and is "
+        "narrower than either."
+    ),
+}
+
+
+@chapter.teaches("The prior and the posterior")
+def which_curve(rng: Generator) -> Problem:
+    tries = whole(rng, 14, 30)
+    centre, proportion = rng.permutation([rng.uniform(0.3, 0.4), rng.uniform(0.68, 0.78)])
+    right = round(proportion * tries)
+    theta = np.linspace(0, 1, 61)
+    prior = np.exp(-(((theta - centre) / rng.uniform(0.085, 0.115)) ** 2) / 2)
+    likelihood = theta**right * (1 - theta) ** (tries - right)
+    shapes = dict(zip(CURVES, [prior, likelihood, prior * likelihood], strict=True))
+    names = [list(CURVES)[i] for i in rng.permutation(3)]
+    curves = {
+        f"curve {number}": shapes[name] / np.trapezoid(shapes[name], theta)
+        for number, name in enumerate(names, start=1)
+    }
+    wanted = pick(rng, names)
+    return Selection(
+        [
+            f"In a made-up quiz, a player is right in {right} of {tries} tries. Here are the "
+            "prior, the likelihood and the posterior of her chance of success θ, in some order. "
+            "Each is scaled to the same area.",
+            curves_plot(theta, curves, np.arange(11) / 10, np.arange(5) * 2, ("θ", "height")),
+            f"Which is the {wanted}?",
+        ],
+        [
+            (curve.capitalize(), None if name == wanted else f"That is the {name}. {CURVES[name]}")
+            for curve, name in zip(curves, names, strict=True)
+        ],
+        [
+            f"{CURVES['likelihood']} That is {right} / {tries} = {right / tries:.2f}.",
+            CURVES["posterior"],
+            "The remaining curve is the prior.",
+        ],
+    ).taught_in("The likelihood" if wanted == "likelihood" else "The prior and the posterior")
+
+
+@chapter.teaches("The likelihood")
+def wrong_about_likelihood(rng: Generator) -> Problem:
+    taster, tries = pick(rng, ["tea", "wine", "coffee", "cheese"]), whole(rng, 12, 40)
+    right = tries // 2 + whole(rng, 2, 4)
+    guessing = f"{comb(tries, right) / 2**tries:.3f}"
+    above = f"{1 - betainc(right + 1, tries - right + 1, 0.5):.2f}"
+    return wrong_sentence(
+        rng,
+        [
+            f"In a made-up test, a {taster} taster is right in {right} of {tries} tries. At θ = "
+            f"0.5, which is guessing, the likelihood is {guessing}. With a uniform prior, the "
+            f"posterior gives P(θ > 0.5) = {above}."
+        ],
+        [
+            Claim(
+                "The likelihood",
+                f"If she guesses, the probability of this score is {guessing}.",
+                f"With this score, the probability that she guesses is {guessing}.",
+                "A likelihood is the probability of the data given θ. To turn it round takes a "
+                "prior and Bayes' rule.",
+            ),
+            Claim(
+                "The prior and the posterior",
+                f"Whatever the prior, the likelihood peaks at θ = {right / tries:.2f}.",
+                f"Whatever the prior, the posterior peaks at θ = {right / tries:.2f}.",
+                "The likelihood takes no notice of the prior, while the posterior is pulled "
+                "towards it.",
+            ),
+            Claim(
+                "The prior and the posterior",
+                f"With this prior, she is better than a guesser with probability {above}.",
+                f"With this prior, her next try is right with probability {above}.",
+                "P(θ > 0.5) says how sure we are that she has some skill. Her chance on one try "
+                "is θ itself.",
+            ),
+            Claim(
+                "The prior and the posterior",
+                "Over any grid of values of θ, the posterior must add up to 1.",
+                "Over any grid of values of θ, the likelihood must add up to 1.",
+                "Bayes' rule scales the posterior to add up to 1. The likelihood is no "
+                "distribution of θ, and can add up to anything.",
+            ),
+            Claim(
+                "The likelihood",
+                "Along the likelihood's curve, θ changes and the score stays fixed.",
+                "Along the likelihood's curve, the score changes and θ stays fixed.",
+                "We have one score, and ask each value of θ how probable it makes that score.",
+            ),
+            Claim(
+                "The prior and the posterior",
+                "A sceptic, with a narrow prior at 0.5, would be less sure of her skill.",
+                "A sceptic, with a narrow prior at 0.5, would get a lower likelihood.",
+                "A prior changes the posterior. The likelihood comes from the data alone, and is "
+                "the same for everyone.",
+            ),
         ],
     )

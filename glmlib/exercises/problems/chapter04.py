@@ -9,7 +9,7 @@ from glmlib.exercises.problems.blocks import Table
 from glmlib.exercises.problems.chance import decimal, pick, signed, whole
 from glmlib.exercises.problems.drawing import trace_plot
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem, one_of
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, one_of, wrong_sentence
 from glmlib.exercises.problems.settings import MEASURED
 
 chapter = Chapter("04-bayesian-regression")
@@ -142,5 +142,66 @@ def monte_carlo_error(rng: Generator) -> Problem:
             f"{sd / sqrt(ess):.4f}.",
             "Another run would move the posterior mean by about this much. More draws shrink the "
             "MCSE, and only more data shrink the posterior SD.",
+        ],
+    )
+
+
+@chapter.teaches("Reading the posterior")
+def wrong_about_a_posterior(rng: Generator) -> Problem:
+    s, mean, sd = pick(rng, MEASURED), decimal(rng, 2, 5, 2), decimal(rng, 0.3, 0.8, 2)
+    low, high, ess = f"{mean - 1.96 * sd:.2f}", f"{mean + 1.96 * sd:.2f}", whole(rng, 900, 2900)
+    checks = "Convergence: trace plots, R-hat and the ESS"
+    return wrong_sentence(
+        rng,
+        [
+            f"{s.study} Four chains make 4000 draws in all, and every R-hat is 1.00. Here is the "
+            "slope's row of `summarize(post)`.",
+            Table(
+                ["", "mean", "sd", "hdi_low", "hdi_high", "ess"],
+                [["beta_1", f"{mean:.2f}", f"{sd:.2f}", low, high, ess]],
+            ),
+        ],
+        [
+            Claim(
+                "Equal-tailed and highest-density intervals",
+                f"Given the model, there is a 5% chance of a slope outside {low} to {high}.",
+                f"Given the model, the data rule out a slope outside {low} to {high}.",
+                "The HDI holds 95% of the posterior. Values outside it are less probable, and "
+                "still possible.",
+            ),
+            Claim(
+                checks,
+                "Four times the draws would about halve the Monte Carlo standard error.",
+                "Four times the draws would about halve the posterior standard deviation.",
+                "More draws describe the same posterior more precisely. It takes more data to "
+                "make the posterior narrower.",
+            ),
+            Claim(
+                checks,
+                f"The draws tell us as much about the slope as {ess} independent ones.",
+                f"The sampler kept {ess} draws of the slope, and rejected the others.",
+                "All the draws are kept. The ESS is lower because each resembles the one before.",
+            ),
+            Claim(
+                checks,
+                "The R-hat values say that the chains agree with each other.",
+                "The R-hat values say that the model agrees with the data.",
+                "R-hat checks the sampler. A model that does not suit the data can be sampled "
+                "perfectly well.",
+            ),
+            Claim(
+                "Reading the posterior",
+                f"P(slope > {mean:.0f}) is the proportion of the draws that lie above {mean:.0f}.",
+                f"P(slope > {mean:.0f}) is the height of the posterior's curve at {mean:.0f}.",
+                "A probability is an area under the curve, which we get by counting draws. A "
+                "height is a density.",
+            ),
+            Claim(
+                "Equal-tailed and highest-density intervals",
+                "A 95% HDI is always the shortest range that holds 95% of the draws.",
+                "A 95% HDI always leaves out 2.5% of the draws at each of its ends.",
+                "The HDI is the shortest interval. The equal-tailed one cuts 2.5% off each end, "
+                "and for a skewed posterior the two differ.",
+            ),
         ],
     )

@@ -2,10 +2,10 @@
 
 from numpy.random import Generator
 
-from glmlib.exercises.problems.blocks import Table
+from glmlib.exercises.problems.blocks import Printout, Table
 from glmlib.exercises.problems.chance import decimal, pick, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, wrong_sentence
 from glmlib.exercises.problems.settings import MEASURED
 
 chapter = Chapter("05-formulas-and-priors")
@@ -74,5 +74,107 @@ def centred_intercept(rng: Generator) -> Problem:
             f"Put in 0: {height} − {slope} × {mean} = {height - slope * mean:.2f}.",
             "The two intercepts are far apart, so a prior that suits one can be badly wrong for "
             "the other.",
+        ],
+    )
+
+
+@chapter.teaches("Prior predictive checks")
+def reach_of_a_prior(rng: Generator) -> Problem:
+    s, apart = pick(rng, MEASURED), whole(rng, 3, 8)
+    centre, scale, noise = 5 * whole(rng, 8, 14), decimal(rng, 0.6, 3.5), whole(rng, 4, 9)
+    return Calculation(
+        [
+            f"{s.study} The model's blueprint ends:",
+            Printout(
+                [
+                    "Priors, used by posterior() alone",
+                    f"  centred_Intercept ~ Normal(mu={centre}, sigma=10)",
+                    f"  {s.x} ~ Normal(mu=0, sigma={scale:g})",
+                    f"  sigma ~ HalfStudentT(nu=3, sigma={noise})",
+                ]
+            ),
+            f"Two cases are {apart} {s.step}s apart in `{s.x}`. By these priors, the difference in "
+            f"their expected `{s.y}` lies between −d and d with a probability of about 95%. What "
+            "is d?",
+        ],
+        2 * scale * apart,
+        [
+            (scale * apart, "You went one SD from the centre. For 95%, a normal takes about two."),
+            (2 * scale, f"That is the limit for the slope, which is for a single {s.step}."),
+            (
+                2 * noise * apart,
+                "You read the row of `sigma`, which is the noise. The slope's prior stands under "
+                "the predictor's name.",
+            ),
+        ],
+        [
+            "The intercept is the same for both cases, so only the slope's prior counts. It has "
+            f"an SD of {scale:g}.",
+            f"About 95% of it lies within two SDs of 0, or ±{2 * scale:g} {s.unit} per {s.step}.",
+            f"Over {apart} {s.step}s, that makes {apart} × {2 * scale:g}. If you know that to be "
+            "absurd, or too strict, change the prior.",
+        ],
+        within=0.05 * scale * apart,  # 1.96 SDs will do as well as 2
+    )
+
+
+@chapter.teaches("Prior sensitivity and shrinkage")
+def wrong_about_priors(rng: Generator) -> Problem:
+    s, n = pick(rng, MEASURED), whole(rng, 12, 40)
+    centre, slope = 5 * whole(rng, 8, 14), decimal(rng, 2.1, 3.9)
+    return wrong_sentence(
+        rng,
+        [
+            f"{s.study} For its {n} cases, `{s.y} ~ {s.x}` has a least-squares slope of {slope}. "
+            f"You give `centred_Intercept` the prior Normal({centre}, 10), and the slope "
+            "Normal(0, 1)."
+        ],
+        [
+            Claim(
+                "What goes wrong: a prior in the wrong place",
+                f"You expect a mean of about {centre} {s.unit} where `{s.x}` is average.",
+                f"You expect a mean of about {centre} {s.unit} where `{s.x}` is zero.",
+                "The centred intercept is the line's height at the predictor's mean. The height "
+                "at zero is `Intercept`.",
+            ),
+            Claim(
+                "Prior sensitivity and shrinkage",
+                f"The slope's posterior mean will lie below the least-squares {slope}.",
+                f"The slope's posterior mean will be the same as the least-squares {slope}.",
+                "A prior that is centred on 0 takes sides: it shrinks the estimate towards 0.",
+            ),
+            Claim(
+                "Prior sensitivity and shrinkage",
+                "With fewer cases, the priors would tend to have more say.",
+                "With more cases, the priors would tend to have more say.",
+                "Of prior and data, the more precise gets more weight. Few cases are seldom "
+                "precise.",
+            ),
+            Claim(
+                "Formulas and the design matrix",
+                f"The design matrix of this formula has {n} rows and two columns.",
+                f"The design matrix of this formula has {n} rows and one column.",
+                "Beside the predictor there is a column of ones, for the intercept.",
+            ),
+            Claim(
+                "What goes wrong: a prior in the wrong place",
+                "If a prior is misplaced, R-hat and the ESS can still look fine.",
+                "If a prior is misplaced, R-hat or the ESS will give a warning.",
+                "Those two check the sampler, which does not know what you meant. Compare the "
+                "posterior with the least-squares line.",
+            ),
+            Claim(
+                "Prior predictive checks",
+                "Data simulated from the priors should suit what you knew before.",
+                "Data simulated from the priors should match the study's own data.",
+                "A prior stands for what was known before. Tuned to the study's data, it would "
+                "use them twice.",
+            ),
+            Claim(
+                "Prior predictive checks",
+                f"Normal(0, 1000) for the slope would expect absurd values of `{s.y}`.",
+                f"Normal(0, 1000) for the slope would claim nothing about `{s.y}`.",
+                "A vague prior is far from neutral. Under it, slopes in the hundreds are ordinary.",
+            ),
         ],
     )

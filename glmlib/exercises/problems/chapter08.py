@@ -6,10 +6,11 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtri
 
+from glmlib.exercises.problems.blocks import Printout, Table
 from glmlib.exercises.problems.chance import decimal, pick, signed, whole
 from glmlib.exercises.problems.drawing import residual_plot
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem, one_of
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, one_of, wrong_sentence
 from glmlib.exercises.problems.settings import MEASURED
 
 chapter = Chapter("08-prediction")
@@ -97,5 +98,113 @@ def prediction_margin(rng: Generator) -> Problem:
             f"Their variances add: {se}² + {noise}² = {both**2:.2f}, whose root is {both:.3f}.",
             f"The interval reaches 2 × {both:.3f} to each side. More data would shrink only the "
             "first part.",
+        ],
+    )
+
+
+@chapter.teaches("Posterior predictive checks")
+def failed_check(rng: Generator) -> Problem:
+    s, n = pick(rng, MEASURED), whole(rng, 25, 60)
+    faults = ["The lowest value", "The largest residual", f"The correlation with `{s.other}`"]
+    right = pick(rng, [*faults, "None of them"])
+    extreme = pick(rng, [decimal(rng, 0.001, 0.006, 3), decimal(rng, 0.994, 0.999, 3)])
+    p = [extreme if fault == right else decimal(rng, 0.14, 0.86, 3) for fault in faults]
+    z = -ndtri(p)  # how far the real statistic lies above the replicated ones
+    lines = [
+        f"Mean value: {rng.uniform(50, 70):.2f}, p = {rng.uniform(0.48, 0.52):.3f}",
+        f"Lowest value: {30 + 4 * z[0]:.2f}, p = {p[0]:.3f}",
+        f"Largest residual: {12 + 2 * z[1]:.2f}, p = {p[1]:.3f}",
+        f"Correlation of residuals with {s.other}: {z[2] / sqrt(n):z.2f}, p = {p[2]:.3f}",
+    ]
+    options = {
+        fault: f"In {value:.0%} of the replicated sets it is at least as large as ours, so ours is "
+        "nothing unusual. A p-value need not be near 0.5."
+        for fault, value in zip(faults, p, strict=True)
+    }
+    options["None of them"] = "Look at both ends. A p-value near 1 is as bad as one near 0."
+    verdict = (
+        f"{right} has p = {extreme}, so the real one is {'above' if extreme < 0.5 else 'below'} "
+        "nearly all the replicated ones."
+        if right in faults
+        else "None is near 0 or 1. So these checks find no fault, though others might."
+    )
+    return one_of(
+        rng,
+        [
+            f"{s.study} A posterior predictive check of its {n} cases prints four test statistics, "
+            "each with its p-value.",
+            Printout(lines),
+            "Which statistic shows a fault of the model?",
+        ],
+        right,
+        options,
+        [
+            "Each p is the proportion of replicated data sets whose statistic is at least as "
+            "large as the real one. Near 0 or near 1, the model seldom makes data like ours.",
+            verdict,
+            "The mean could hardly have failed, since the intercept was fitted to match it.",
+        ],
+    )
+
+
+@chapter.teaches("Intervals for a mean and for a new case")
+def wrong_about_predictions(rng: Generator) -> Problem:
+    s, mean = pick(rng, MEASURED), decimal(rng, 40, 70)
+    near, far = decimal(rng, 2, 5), decimal(rng, 10, 16)
+    narrow, wide = (f"{mean - reach:.1f} to {mean + reach:.1f}" for reach in (near, far))
+    rows = {
+        "confidence": [mean, mean - near, mean + near],
+        "prediction": [mean, mean - far, mean + far],
+    }
+    misread = "What goes wrong: a confidence band read as a prediction"
+    return wrong_sentence(
+        rng,
+        [
+            f"{s.study} At the average `{s.x}`, `predict` gives these two 95% intervals.",
+            Table.of(["estimate", "low", "high"], rows, 1),
+        ],
+        [
+            Claim(
+                misread,
+                f"For one new case here, the 95% interval runs from {wide}.",
+                f"For one new case here, the 95% interval runs from {narrow}.",
+                "A new case has noise of its own. The prediction interval includes it, and the "
+                "confidence interval does not.",
+            ),
+            Claim(
+                "Intervals for a mean and for a new case",
+                f"A true mean of {mean + (near + far) / 2:.0f} here is at odds with the data.",
+                f"A true mean of {mean + (near + far) / 2:.0f} here is compatible with the data.",
+                "A question about the mean takes the confidence interval, and this value lies "
+                "outside it.",
+            ),
+            Claim(
+                misread,
+                "With a million cases, only the first interval would shrink to almost nothing.",
+                "With a million cases, both intervals would shrink to almost nothing.",
+                "More data pin down the line. The prediction interval still reaches about 2σ to "
+                "each side.",
+            ),
+            Claim(
+                "Confidence and prediction intervals",
+                f"At the largest `{s.x}` in the data, both intervals would be wider.",
+                f"At the largest `{s.x}` in the data, both intervals would be as wide as here.",
+                "An error in the line's tilt matters more the further we go from the middle of "
+                "the data.",
+            ),
+            Claim(
+                "Residuals",
+                "With a fan in the residuals, prediction intervals are too narrow at one end.",
+                "With a fan in the residuals, prediction intervals widen along with the fan.",
+                "The model has one σ for all. Under a fan, that is too large at one end and too "
+                "small at the other.",
+            ),
+            Claim(
+                "What this model gets wrong",
+                "A residual plot with no pattern would leave room for a mild fault.",
+                "A residual plot with no pattern would confirm that the model is right.",
+                "A check can only fail to find a fault. A mild curve, or dependence between "
+                "cases, may not show.",
+            ),
         ],
     )

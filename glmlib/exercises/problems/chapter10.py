@@ -5,7 +5,7 @@ from numpy.random import Generator
 from glmlib.exercises.problems.blocks import Table
 from glmlib.exercises.problems.chance import decimal, pick, signed, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, wrong_sentence
 from glmlib.exercises.problems.settings import MEASURED
 
 chapter = Chapter("10-nominal-predictors")
@@ -143,5 +143,94 @@ def f_statistic(rng: Generator) -> Problem:
             f"{noise:.2f} for each.",
             f"F is the ratio, {signal:.2f} / {noise:.2f}. If the groups did not differ, it would "
             "be about 1.",
+        ],
+    )
+
+
+@chapter.teaches("Sum coding")
+def last_level_under_sum_coding(rng: Generator) -> Problem:
+    s, grand = pick(rng, MEASURED), decimal(rng, 35, 60)
+    first, second = signed(rng, 2, 9), signed(rng, 2, 9)
+    rows = {"Intercept": [grand], "C(group, Sum)[S.A]": [first], "C(group, Sum)[S.B]": [second]}
+    last = -first - second
+    return Calculation(
+        [
+            f"In a made-up study, {s.cases} are in group A, B or C. `{s.y} ~ C(group, Sum)` gives:",
+            Table.of(["estimate"], rows, 1),
+            f"What is the fitted mean `{s.y}` of group C?",
+        ],
+        grand + last,
+        [
+            (
+                grand,
+                "You took group C for a reference level. Sum coding has none, and its intercept is "
+                "the grand mean.",
+            ),
+            (grand - last, "You added the coefficients. The last level has −1 in both columns."),
+            (last, "That is the group's distance from the grand mean. The intercept is missing."),
+        ],
+        [
+            f"The intercept, {grand}, is the average of the three means. Each coefficient is one "
+            "group's distance from it.",
+            f"The distances add up to zero, so that of group C is −({first} + {second}) = "
+            f"{last:.1f}.",
+            f"Its mean is {grand} + {last:.1f}.",
+        ],
+        within=0.1,
+    )
+
+
+@chapter.teaches("Three groups: one-way ANOVA")
+def wrong_about_three_groups(rng: Generator) -> Problem:
+    s, n, base = pick(rng, MEASURED), 3 * whole(rng, 8, 20), decimal(rng, 35, 60)
+    below, above = decimal(rng, 1.5, 4), decimal(rng, 6, 12)
+    rows = {"Intercept": [base], "group[T.B]": [-below], "group[T.C]": [above]}
+    return wrong_sentence(
+        rng,
+        [
+            f"In a made-up study, {n} {s.cases} are in three groups of equal size, A, B and C. "
+            f"`{s.y} ~ group` gives:",
+            Table.of(["estimate"], rows, 1),
+        ],
+        [
+            Claim(
+                "Three groups: one-way ANOVA",
+                f"The mean `{s.y}` of the cases in group A is {base}.",
+                f"The mean `{s.y}` of the three groups together is {base}.",
+                "Under dummy coding, the intercept is the mean of the reference level.",
+            ),
+            Claim(
+                "Three groups: one-way ANOVA",
+                f"Group B's mean lies {below} below the mean of the first group.",
+                f"Group B's mean lies {below} below the mean of the other two.",
+                "Read `group[T.B]` as “B minus the reference”, which is the level without a row.",
+            ),
+            Claim(
+                "Contrasts",
+                f"Group C's mean lies {above + below:.1f} above the mean of group B.",
+                f"Group C's mean lies {above:.1f} above the mean of group B.",
+                "Each row compares with the reference, and not with the row before. For C minus "
+                "B, subtract B's coefficient from C's.",
+            ),
+            Claim(
+                "Three groups: one-way ANOVA",
+                "Another reference level would change none of the fitted means.",
+                "Another reference level would change none of the coefficients.",
+                "The coefficients are differences from the reference, and change with it. Each "
+                "group is still fitted by its own mean.",
+            ),
+            Claim(
+                "The F test",
+                f"The F test of `group` has 2 and {n - 3} degrees of freedom.",
+                f"The F test of `group` has 3 and {n - 3} degrees of freedom.",
+                "The first number counts the added coefficients, and the reference level needs "
+                "none. The second is the rows minus all the coefficients.",
+            ),
+            Claim(
+                "The F test",
+                "A significant F would say that the means are not all equal.",
+                "A significant F would say that no two of the means are equal.",
+                "F tests the predictor as a whole. To find which means differ takes contrasts.",
+            ),
         ],
     )

@@ -4,9 +4,10 @@ from math import sqrt
 
 from numpy.random import Generator
 
+from glmlib.exercises.problems.blocks import Block, Table
 from glmlib.exercises.problems.chance import decimal, pick, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem, one_of
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, one_of, wrong_sentence
 from glmlib.exercises.problems.settings import MEASURED
 
 chapter = Chapter("12-robust-regression")
@@ -25,7 +26,7 @@ def scale_to_sd(rng: Generator) -> Problem:
         [
             (
                 sigma,
-                "That is the scale, the width of the central bulk. Heavy tails make the standard "
+                "That is the scale, which is for the central bulk. Heavy tails make the standard "
                 "deviation larger.",
             ),
             (
@@ -78,5 +79,101 @@ def rope_decision(rng: Generator) -> Problem:
             "Outside means that the effect matters, inside that it is as good as zero, and "
             "partly inside that both are still credible. Whether the HDI holds zero is another "
             "question.",
+        ],
+    )
+
+
+@chapter.teaches("The power of a robust model")
+def error_rate_from_a_simulation(rng: Generator) -> Problem:
+    s, n, power = pick(rng, MEASURED), 5 * whole(rng, 5, 12), decimal(rng, 0.3, 0.45, 3)
+    rows = {
+        "gaussian": [power, decimal(rng, 0.038, 0.058, 3)],
+        "student_t": [round(power + rng.uniform(0.2, 0.3), 3), decimal(rng, 0.045, 0.068, 3)],
+    }
+    family = pick(rng, list(rows))
+    power, misses = rows[family]
+    shown: list[Block] = [
+        f"A simulation makes 1000 made-up studies of two groups of {n} {s.cases}, with a real "
+        "difference and some outliers. `misses` is the proportion of 95% intervals that leave out "
+        "the true difference.",
+        Table.of(["power", "misses"], rows, 3),
+    ]
+    detects = (power, "That is the power: how often the model detects a difference that is there.")
+    steps = [
+        f"A Type II error is to overlook a real difference. It happens whenever the test does not "
+        f"detect it: 1 − {power} = {1 - power:.3f}.",
+        "A Type I error is a false alarm. With no difference, that is an interval that leaves out "
+        f"the true 0, so its rate is that of the misses: {misses}.",
+    ]
+    if rng.random() < 0.5:
+        mixed_up = "That is how often the interval is wrong, which is the rate of Type I errors."
+        return Calculation(
+            [*shown, f"In what proportion of these studies does `{family}` make a Type II error?"],
+            1 - power,
+            [detects, (misses, mixed_up)],
+            steps,
+        )
+    mixed_up = "That is how often a real difference is overlooked, which is a Type II error."
+    return Calculation(
+        [*shown, f"With no real difference, how often would `{family}` make a Type I error?"],
+        misses,
+        [detects, (1 - power, mixed_up)],
+        steps[::-1],
+        within=0.001,
+    )
+
+
+@chapter.teaches("The Student-t likelihood")
+def wrong_about_a_robust_fit(rng: Generator) -> Problem:
+    s, n = pick(rng, MEASURED), whole(rng, 60, 200)
+    sigma, nu = decimal(rng, 3, 9), decimal(rng, 2.5, 4.5)
+    return wrong_sentence(
+        rng,
+        [
+            f"{s.study} For its {n} cases, a Student-t likelihood gives σ = {sigma} and ν = {nu}. "
+            f"Its AIC is {decimal(rng, 12, 35)} below the normal model's."
+        ],
+        [
+            Claim(
+                "The Student-t likelihood",
+                f"The standard deviation of the noise is more than {sigma} {s.unit}.",
+                f"The standard deviation of the noise is about {sigma} {s.unit}.",
+                "Here σ is a scale, which describes the central bulk. The heavy tails make the "
+                "standard deviation larger.",
+            ),
+            Claim(
+                "The Student-t likelihood",
+                f"A ν of {nu + 20:.0f} would have meant that the noise has lighter tails.",
+                f"A ν of {nu + 20:.0f} would have meant that the noise has heavier tails.",
+                "A small ν means heavy tails. As ν grows, the curve turns into the normal.",
+            ),
+            Claim(
+                "The Student-t likelihood",
+                "The value of ν was estimated from the shape of the noise.",
+                "The value of ν was worked out from the number of cases.",
+                "In a t-test, the sample size fixes ν. In a likelihood, ν is a parameter like any "
+                "other.",
+            ),
+            Claim(
+                "The Student-t likelihood",
+                "Cases far from the line stay in the fit, with little weight.",
+                "Cases beyond a certain distance are left out of the fit.",
+                "No row is deleted, and there is no cut-off. A row's weight falls smoothly with "
+                "its distance.",
+            ),
+            Claim(
+                "What goes wrong: an outlier with leverage",
+                f"One wild value of `{s.x}` could still carry this line away.",
+                f"One wild value of `{s.x}` could do no harm to this line.",
+                "The heavy tails are for the outcome. A case far out along the predictor has "
+                "leverage: a small tilt reaches it, and it keeps its full weight.",
+            ),
+            Claim(
+                "A robust comparison of two groups",
+                "The lower AIC is a reason to prefer this model to the normal.",
+                "A lower p-value is a reason to prefer this model to the normal.",
+                "Choose a likelihood by how well it fits, which AIC measures, and never by the "
+                "result that it gives.",
+            ),
         ],
     )

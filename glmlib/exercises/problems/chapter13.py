@@ -8,7 +8,13 @@ from scipy.special import expit
 from glmlib.exercises.problems.blocks import Table
 from glmlib.exercises.problems.chance import decimal, pick, signed, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem, right_sentence
+from glmlib.exercises.problems.problem import (
+    Calculation,
+    Claim,
+    Problem,
+    right_sentence,
+    wrong_sentence,
+)
 from glmlib.exercises.problems.settings import BINARY, Event
 
 chapter = Chapter("13-binary-outcomes")
@@ -148,5 +154,97 @@ def logistic_sentence(rng: Generator) -> Problem:
             f"On the scale of odds, the same step multiplies by {ratio}.",
             f"On the scale of probability no one number holds. The step adds at most {slope} / 4 "
             f"= {slope / 4:.3f}.",
+        ],
+    )
+
+
+@chapter.teaches("Odds ratios")
+def odds_ratio_interval(rng: Generator) -> Problem:
+    s, slope, se = pick(rng, BINARY), signed(rng, 0.4, 1.2, 3), decimal(rng, 0.15, 0.35, 3)
+    intercept, its_se = -slope * rng.uniform(2, 4), 3 * se
+    end, sign = pick(rng, [("lower", -1), ("upper", 1)])
+    rows = {
+        name: [coef, error, coef - 1.96 * error, coef + 1.96 * error]
+        for name, coef, error in [("Intercept", intercept, its_se), (s.x, slope, se)]
+    }
+    limit = round(slope + sign * 1.96 * se, 3)
+    return Calculation(
+        [
+            f"{logistic_study(s)} Here is part of statsmodels' summary.",
+            Table.of(["coef", "std err", "[0.025", "0.975]"], rows, 3),
+            f"What is the {end} end of the 95% confidence interval of the odds ratio for one "
+            f"{s.step}?",
+        ],
+        exp(limit),
+        [
+            (limit, "That is the end of the slope's interval, which is in log odds."),
+            (
+                exp(slope) + sign * 1.96 * se,
+                "You went from the odds ratio by a margin that is in log odds. Find the end "
+                "first, and exponentiate afterwards.",
+            ),
+            (exp(slope), "That is the odds ratio itself, and not an end of its interval."),
+            (expit(limit), "The logistic function gives a probability. An odds ratio takes exp."),
+        ],
+        [
+            f"The whole table is in log odds. In the row of `{s.x}`, the interval's {end} end is "
+            f"{limit}.",
+            f"Exponentiate it, as you would the slope: exp({limit}).",
+            "On this scale, a predictor that makes no difference has the value 1, and not 0.",
+        ],
+    )
+
+
+@chapter.teaches("Odds ratios")
+def wrong_about_a_logistic_curve(rng: Generator) -> Problem:
+    s, slope = pick(rng, BINARY), 0.04 * whole(rng, 5, 11)
+    intercept = -round(slope * rng.uniform(4, 9), 2)
+    return wrong_sentence(
+        rng,
+        [logistic_study(s), Table.of(["estimate"], {"Intercept": [intercept], s.x: [slope]}, 2)],
+        [
+            Claim(
+                "Odds ratios",
+                f"The fitted probability is one half where `{s.x}` is {-intercept / slope:.1f}.",
+                f"The fitted probability is one half where `{s.x}` is "
+                f"{(0.5 - intercept) / slope:.1f}.",
+                "An even chance has log odds of 0, and not of 0.5. The line reaches 0 at minus "
+                "the intercept over the slope.",
+            ),
+            Claim(
+                "Odds ratios",
+                f"A further {s.step} never adds more than {slope / 4:.2f} to the probability.",
+                f"A further {s.step} always adds about {slope / 4:.2f} to the probability.",
+                "A quarter of the slope is the curve's steepest rise, at one half. Towards 0 and "
+                "1 it flattens.",
+            ),
+            Claim(
+                "What goes wrong: the wrong level as the success",
+                f"With the other level as the success, the slope would be {-slope:.2f}.",
+                f"With the other level as the success, the slope would be {1 / slope:.2f}.",
+                "Swapping success and failure changes only the sign of the log odds. It is the "
+                "odds ratio that turns upside down.",
+            ),
+            Claim(
+                "Binomial and probit regression",
+                "A probit model would have a smaller slope, but much the same curve.",
+                "A probit model would have a smaller slope, and so a flatter curve.",
+                "The two links measure the slope in different units. Their probabilities are "
+                "nearly the same.",
+            ),
+            Claim(
+                "A second predictor, and the likelihood-ratio test",
+                f"Adding a strong predictor that is unrelated to `{s.x}` can change its slope.",
+                f"Adding a strong predictor that is unrelated to `{s.x}` leaves its slope alone.",
+                "A logistic slope changes even without confounding, since an average of S-shaped "
+                "curves is flatter than each. That is non-collapsibility.",
+            ),
+            Claim(
+                "What goes wrong: separation",
+                "A slope of 40 with an SE of 9000 would point to a perfect predictor.",
+                "A slope of 40 with an SE of 9000 would point to a useless predictor.",
+                "A huge slope with a still larger SE is the symptom of separation. Wald's z then "
+                "means nothing.",
+            ),
         ],
     )

@@ -2,13 +2,14 @@
 
 from math import exp
 
+import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr
 
 from glmlib.exercises.problems.blocks import Table
 from glmlib.exercises.problems.chance import decimal, pick, signed, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, wrong_sentence
 from glmlib.exercises.problems.settings import RATINGS
 
 chapter = Chapter("16-ordinal-outcomes")
@@ -93,4 +94,104 @@ def threshold_from_gaps(rng: Generator) -> Problem:
             f"The third is {second:.3f} + exp({log_2}).",
         ],
         within=0.015,
+    )
+
+
+@chapter.teaches("Reading the fit")
+def change_in_high_ratings(rng: Generator) -> Problem:
+    slope, lowest = signed(rng, 0.5, 1.1, 2), pick(rng, [3, 4])
+    thresholds = np.array([-1.3, -0.5, 0.3, 1.2]) + rng.uniform(-0.2, 0.2, 4) + slope / 2
+    # Rounded before the differences are taken, so that the printed rows add up to zero
+    at_most = np.round(ndtr(thresholds - slope) - ndtr(thresholds), 2)
+    changes = np.diff(at_most, prepend=0, append=0)
+    margins = 0.01 + 0.25 * np.abs(changes)
+    rows = {
+        str(rating): [change, change - margin, change + margin]
+        for rating, (change, margin) in enumerate(zip(changes, margins, strict=True), start=1)
+    }
+    table = Table.of(["estimate", "low", "high"], rows, 2)
+    high = changes[lowest - 1 :]
+    return Calculation(
+        [
+            f"In a made-up study, {pick(rng, RATINGS)} from 1 to 5. For an ordered probit model, "
+            "`effects` compares two groups, as B − A, in the probability of each rating.",
+            Table(["rating", *table.header[1:]], table.rows),
+            f"What is B's probability of a rating of {lowest} or more, minus A's?",
+        ],
+        high.sum(),
+        [
+            (high[0], f"That is for a rating of exactly {lowest}. The higher ones count too."),
+            (
+                high.mean(),
+                "You averaged the rows. A person gives one rating, so the probabilities add.",
+            ),
+            (-high.sum(), f"That is A minus B, or the difference for ratings below {lowest}."),
+        ],
+        [
+            "Each row is a difference in the probability of exactly that rating. What some "
+            "ratings gain, the others lose.",
+            f"Add the rows from {lowest} up: {' + '.join(f'{change:z.2f}' for change in high)}.",
+            "The ends of the intervals cannot be added like this.",
+        ],
+        within=0.004,
+    )
+
+
+@chapter.teaches("Reading the fit")
+def wrong_about_ratings(rng: Generator) -> Problem:
+    slope = decimal(rng, 0.4, 1.1, 2)
+    thresholds = np.round(np.array([-0.9, -0.2, 0.8, 1.6]) + rng.uniform(-0.15, 0.15, 4), 2)
+    rows = {f"{k}|{k + 1}": [value] for k, value in enumerate(thresholds, start=1)}
+    latent = "The latent variable and its thresholds"
+    return wrong_sentence(
+        rng,
+        [
+            f"In a made-up study, {pick(rng, RATINGS)} from 1 to 5. An ordered probit model "
+            "compares group B with group A, and has these four thresholds.",
+            Table.of(["estimate"], {"group[T.B]": [slope], **rows}, 2),
+        ],
+        [
+            Claim(
+                "Reading the fit",
+                f"On average, group B lies {slope:.2f} latent standard deviations above A.",
+                f"On average, group B lies {slope:.2f} points of the rating scale above A.",
+                "The slope's unit is the spread of the latent variable within a group. It is no "
+                "number of rating points.",
+            ),
+            Claim(
+                "Reading the fit",
+                "Group B is more likely than group A to give the highest rating.",
+                "Group B is more likely than group A to give each rating above 1.",
+                "A positive slope moves probability towards the high end. A rating in between may "
+                "gain or lose, and here 2 loses.",
+            ),
+            Claim(
+                latent,
+                f"In group A, the probability of a rating of at most 2 is Φ({thresholds[1]:.2f}).",
+                f"In group A, the probability of a rating of exactly 2 is Φ({thresholds[1]:.2f}).",
+                "The area to the left of a threshold holds all the ratings below it. One rating "
+                "has the area between two thresholds.",
+            ),
+            Claim(
+                "When equal spread fails",
+                "The model assumes that the two groups have equal latent spreads.",
+                "The model assumes that the steps between the ratings are equal.",
+                "The model estimates the steps, as thresholds. What it fixes is σ, at 1 in both "
+                "groups.",
+            ),
+            Claim(
+                latent,
+                "The zero of the latent scale is the latent mean of group A.",
+                "The zero of the latent scale is the middle of the rating 3.",
+                "The model has no intercept, which puts zero at the mean of the reference level. "
+                "The thresholds fall where they may.",
+            ),
+            Claim(
+                "What goes wrong: averaging ratings",
+                "Groups with the same latent mean can differ in their mean rating.",
+                "Groups with the same latent mean must have the same mean rating.",
+                "Near an end of the scale, ratings pile up. A difference in spread then turns "
+                "into a difference in mean rating.",
+            ),
+        ],
     )

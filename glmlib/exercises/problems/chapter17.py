@@ -1,10 +1,13 @@
 """Practice problems for chapter 17."""
 
+from math import sqrt
+
 from numpy.random import Generator
 
+from glmlib.exercises.problems.blocks import Table
 from glmlib.exercises.problems.chance import decimal, pick, whole
 from glmlib.exercises.problems.kinds import Chapter
-from glmlib.exercises.problems.problem import Calculation, Problem
+from glmlib.exercises.problems.problem import Calculation, Claim, Problem, wrong_sentence
 from glmlib.exercises.problems.settings import GROUPED
 
 chapter = Chapter("17-mixed-effects")
@@ -80,5 +83,102 @@ def shrinkage(rng: Generator) -> Problem:
             f"{weight:.3f}.",
             f"The estimate keeps that much: {weight:.3f} × {above}. With more rows it would keep "
             "more.",
+        ],
+    )
+
+
+@chapter.teaches("Predicting a new person")
+def range_of_slopes(rng: Generator) -> Problem:
+    (group, _, _), n = pick(rng, GROUPED), whole(rng, 20, 40)
+    slope, tau_0, tau_1 = decimal(rng, 3, 9, 2), decimal(rng, 8, 20, 2), decimal(rng, 1.5, 4, 2)
+    se = round(1.1 * tau_1 / sqrt(n), 2)
+    end, sign = pick(rng, [("lower", -1), ("upper", 1)])
+    random = {
+        "sd(Intercept)": [tau_0],
+        "sd(year)": [tau_1],
+        "corr(Intercept, year)": [rng.uniform(-0.4, 0.4)],
+    }
+    return Calculation(
+        [
+            f"A made-up study follows {n} {group}s over several years, with `y ~ year + (year | "
+            f"{group})`. The slope's row of `fit.table` begins:",
+            Table.of(["estimate", "se"], {"year": [slope, se]}, 2),
+            "`fit.random` gives:",
+            Table.of(["estimate"], random, 2),
+            f"By these estimates, about 95% of all {group}s have a slope within a certain range. "
+            f"What is its {end} end?",
+        ],
+        slope + sign * 2 * tau_1,
+        [
+            (
+                slope + sign * 2 * se,
+                "That is an end of the confidence interval for the average slope. Single slopes "
+                "differ far more.",
+            ),
+            (slope + sign * 2 * tau_0, "You used the SD of the intercepts. We want the slopes'."),
+            (slope + sign * tau_1, "You went one SD from the average. For 95%, go about two."),
+        ],
+        [
+            f"The fixed effect, {slope}, is the average slope. Its `se` says how well we know "
+            "that average.",
+            f"The random slopes are normal around it, with an SD of {tau_1}. About 95% lie within "
+            f"{slope} ± 2 × {tau_1}.",
+            f"More {group}s would shrink the `se`, but not this range.",
+        ],
+        within=0.05 * tau_1,  # 1.96 SDs will do as well as 2
+    )
+
+
+@chapter.teaches("Partial pooling and random intercepts")
+def wrong_about_a_mixed_model(rng: Generator) -> Problem:
+    (group, rows, outcome), n = pick(rng, GROUPED), whole(rng, 12, 30)
+    total, tau = n * whole(rng, 6, 12) + whole(rng, 1, 5), decimal(rng, 3, 9)
+    pooling = "Partial pooling and random intercepts"
+    return wrong_sentence(
+        rng,
+        [
+            f"A made-up study records the {outcome} for {total} {rows} from {n} {group}s. It fits "
+            f"`y ~ x + (1 | {group})` by REML, and `sd(Intercept)` is {tau}."
+        ],
+        [
+            Claim(
+                "What goes wrong: pseudoreplication",
+                f"To compare two sorts of {group}, we have {n} independent units.",
+                f"To compare two sorts of {group}, we have {total} independent units.",
+                f"The {rows} of one {group} are not independent. To count each of them as fresh "
+                "evidence is pseudoreplication.",
+            ),
+            Claim(
+                pooling,
+                f"The intercepts of different {group}s have an SD of about {tau}.",
+                f"The average intercept has a standard error of about {tau}.",
+                "`sd(Intercept)` is τ, which says how much the groups differ. Their average is "
+                "known far more precisely.",
+            ),
+            Claim(
+                pooling,
+                f"The fewer {rows} one {group} has, the more its estimate is shrunk.",
+                f"The more {rows} one {group} has, the more its estimate is shrunk.",
+                "The mean of a few rows is noisy, so it is pulled further towards the average.",
+            ),
+            Claim(
+                "Random slopes",
+                f"In this model, every {group} has the same slope of `x`.",
+                f"In this model, every {group} has its own slope of `x`.",
+                f"The 1 in the bracket is the intercept. Random slopes take `(x | {group})`.",
+            ),
+            Claim(
+                "In statsmodels",
+                "For AICs with and without `x`, we must refit by maximum likelihood.",
+                "For AICs with and without `x`, we can stay with REML for the two fits.",
+                "REML likelihoods of models with different fixed effects cannot be compared.",
+            ),
+            Claim(
+                "Predicting a new person",
+                f"With many more {group}s, the average's interval would become narrow.",
+                f"With many more {group}s, the interval for a new one would become narrow.",
+                "More groups pin down the average. They do little for a new group, because groups "
+                "really differ.",
+            ),
         ],
     )

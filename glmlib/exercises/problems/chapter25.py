@@ -60,6 +60,13 @@ USES = {
         "The negative binomial is for counts with no ceiling that vary more than a Poisson allows."
     ),
 }
+# The section on each family, and its page if that is another chapter's
+SECTIONS = {
+    "`gamma`": ("Gamma regression", ""),
+    "`beta`": ("Beta regression for proportions", ""),
+    "`beta_binomial`": ("The beta-binomial model", ""),
+    "`negative_binomial`": ("The negative binomial", "14-counts"),
+}
 
 
 @chapter.teaches("The beta-binomial model")
@@ -103,4 +110,4 @@ def family_for_a_bounded_outcome(rng: Generator) -> Problem:
             "Ask two things: is the outcome measured or counted, and has it a ceiling?",
             f"{USES[right]} That describes this outcome.",
         ],
-    )
+    ).taught_in(*SECTIONS[right])

@@ -6,6 +6,7 @@ from glmlib.exercises.problems.blocks import Plot
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 350, 10, 180
 COLOURS = ["#0072B2", "#D55E00", "#009E73"]  # told apart with any colour vision
+DASHES = ["none", "7 4", "2 3"]  # and on paper
 
 
 def residual_plot(fitted: np.ndarray, residuals: np.ndarray) -> Plot:
@@ -46,6 +47,47 @@ def quantile_plot(expected: np.ndarray, residuals: np.ndarray) -> Plot:
     return Plot(_frame(marks, "expected under a right model", "residual", -reach, reach), words)
 
 
+def curves_plot(
+    x: np.ndarray,
+    curves: dict[str, np.ndarray],
+    x_ticks: np.ndarray,
+    y_ticks: np.ndarray,
+    labels: tuple[str, str],
+) -> Plot:
+    """Up to three curves on a grid, from which to read values. The ticks span the two axes."""
+    bottom, top = BOTTOM - 14, TOP + 16  # room for the ticks below, and the names above
+
+    def across(values: np.ndarray) -> np.ndarray:
+        return np.interp(values, x_ticks[[0, -1]], [LEFT, RIGHT])
+
+    def up(values: np.ndarray) -> np.ndarray:
+        return np.interp(values, y_ticks[[0, -1]], [bottom, top])
+
+    grid, marks, words = "", "", []
+    for value, place in zip(x_ticks, across(x_ticks), strict=True):
+        grid += f"M{place:.0f},{top}V{bottom}"
+        marks += _text(place, bottom + 15, f"{value:g}")
+    for value, place in zip(y_ticks, up(y_ticks), strict=True):
+        grid += f"M{LEFT},{place:.0f}H{RIGHT}"
+        marks += _text(LEFT - 13, place + 4, f"{value:g}")
+    marks += f'<path d="{grid}" stroke="currentColor" opacity="0.3"/>'
+    for i, (name, y) in enumerate(curves.items()):
+        pen = f'fill="none" stroke="{COLOURS[i]}" stroke-width="2.2" stroke-dasharray="{DASHES[i]}"'
+        marks += f'<polyline points="{" ".join(_points(across(x), up(y)))}" {pen}/>'
+        left = LEFT + 105 * i
+        marks += f'<path d="M{left},10h26" {pen}/><text x="{left + 31}" y="14" '
+        marks += f'text-anchor="start">{name}</text>'
+        heights = ", ".join(f"{height:.2f}" for height in np.interp(x_ticks, x, y))
+        words.append(f"For {name}: {heights}.")
+    places = ", ".join(f"{value:g}" for value in x_ticks)
+    opening = f"These are the heights at {labels[0]} = {places}."
+    return Plot(_picture(marks, *labels), " ".join([opening, *words]))
+
+
+def _text(x: float, y: float, words: str) -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}">{words.replace("-", "−")}</text>'
+
+
 def _across(values: np.ndarray) -> np.ndarray:
     return np.interp(values, [values.min(), values.max()], [LEFT + 8, RIGHT - 8])
 
@@ -70,17 +112,22 @@ def _dashed(x: np.ndarray, y: np.ndarray) -> str:
 
 
 def _frame(marks: str, x_label: str, y_label: str, low: float, high: float) -> str:
-    """The axes, in the colour of the text around them, which may be light or dark."""
+    """Two axes, with whole numbers from `low` to `high` on the upright one."""
     step = int(np.ceil((high - low) / 6))
     values = np.arange(np.ceil(low / step), np.floor(high / step) + 1).astype(int) * step
     ticks = "".join(
-        f'<text x="{LEFT - 12}" y="{y + 4:.0f}">{str(value).replace("-", "−")}</text>'
+        _text(LEFT - 12, y + 4, str(value))
         for value, y in zip(values, _up(values, low, high), strict=True)
     )
+    axes = f'<path d="M{LEFT},{TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="currentColor"/>'
+    return _picture(axes + ticks + marks, x_label, y_label)
+
+
+def _picture(marks: str, x_label: str, y_label: str) -> str:
+    """The whole plot, in the colour of the text around it, which may be light or dark."""
     return (
         f'<svg viewBox="0 0 360 204" width="360" role="img" aria-label="A plot: {y_label} against '
         f'{x_label}. It is put in words below." font-size="12" text-anchor="middle" '
-        f'fill="currentColor"><path d="M{LEFT},{TOP}V{BOTTOM}H{RIGHT}" fill="none" '
-        f'stroke="currentColor"/>{ticks}<text x="197" y="198">{x_label}</text>'
+        f'fill="currentColor"><text x="197" y="198">{x_label}</text>'
         f'<text transform="translate(12,95) rotate(-90)">{y_label}</text>{marks}</svg>'
     )

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from pathlib import Path
 from urllib.parse import quote
 
 from numpy.random import default_rng
@@ -57,7 +57,7 @@ class Practice:
     problem: Problem
     attempted: bool = False
 
-    def check(self, answer: Any) -> Verdict:
+    def check(self, answer: object) -> Verdict:
         """Say whether the answer is right. If not, say what went wrong and where to read."""
         verdict = UNTOUCHED if is_blank(answer) else judge(self.problem, answer)
         message = verdict.message[0].upper() + verdict.message[1:]
@@ -123,7 +123,10 @@ def practice(chapters: object = None, seed: int | None = None) -> Practice:
 def _link(problem: Problem) -> str:
     """The address of the problem's section, as JupyterLab has it."""
     anchor = quote(problem.section.replace(" ", "-"), safe=":,?'")
-    return f"{problem.page}.ipynb#{anchor}"
+    notebook = f"{problem.page}.ipynb"
+    # A kernel runs in its notebook's folder, and projects and solutions lie below the chapters.
+    folder = "../" if Path("..", notebook).exists() and not Path(notebook).exists() else ""
+    return f"{folder}{notebook}#{anchor}"
 
 
 def _show(text: str, html: str) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
-from typing import Self
+from typing import NamedTuple, Self
 
 from numpy.random import Generator
 
@@ -15,7 +15,17 @@ from glmlib.exercises.problems.blocks import Block, as_html, as_text, inline_htm
 from glmlib.exercises.problems.chance import pick
 
 LETTERS = "abcdefgh"
+WHICH_IS_WRONG = "Three of these sentences are right. Which one is wrong?"
 NOT_YET = Verdict("wrong", "not yet. Go through your steps again.")  # a problem has no hints
+
+
+def place_in_words(page: str, section: str) -> str:
+    """A section, as we name it to a reader.
+
+    >>> place_in_words("02-least-squares", "The error surface")
+    'chapter 2, “The error surface”'
+    """
+    return f"chapter {int(page.split('-')[0])}, “{section}”"
 
 
 @dataclass(frozen=True)
@@ -34,8 +44,7 @@ class Taught:
 
     @property
     def place(self) -> str:
-        """The chapter and the section, in words."""
-        return f"chapter {int(self.page.split('-')[0])}, “{self.section}”"
+        return place_in_words(self.page, self.section)
 
 
 @dataclass(frozen=True)
@@ -139,6 +148,38 @@ def right_sentence(
             by_rank[shorter].append((right, wrong))
     right, wrong = pick(rng, pick(rng, list(by_rank.values())))
     return one_of(rng, question, right, {right: "", **dict(wrong)}, steps)
+
+
+class Claim(NamedTuple):
+    """One point of a section, as it is rightly put and as students get it wrong.
+
+    Word the two alike, and let no claim give away another. `why` follows either of them.
+    """
+
+    section: str
+    true: str
+    false: str
+    why: str
+
+
+def wrong_sentence(rng: Generator, question: list[Block], claims: list[Claim]) -> Selection:
+    """A choice of three true sentences and one false one, each from another claim.
+
+    As in `right_sentence`, the one to find is as likely to be the shortest, the second, and so on.
+    """
+    by_rank = defaultdict(list)
+    for spoilt in claims:
+        length = len(spoilt.false)  # a sentence of just this length would leave its rank in doubt
+        others = [claim for claim in claims if claim is not spoilt and len(claim.true) != length]
+        for sound in combinations(others, 3):
+            shorter = sum(len(claim.true) < length for claim in sound)
+            by_rank[shorter].append((spoilt, sound))
+    spoilt, sound = pick(rng, pick(rng, list(by_rank.values())))
+    options = {claim.true: f"That sentence is right. {claim.why}" for claim in sound}
+    steps = [f"This one is wrong: “{spoilt.false}”", spoilt.why, f"Put right: “{spoilt.true}”"]
+    asked = [*question, WHICH_IS_WRONG]
+    problem = one_of(rng, asked, spoilt.false, {spoilt.false: "", **options}, steps)
+    return problem.taught_in(spoilt.section)
 
 
 def judge(problem: Problem, answer: object) -> Verdict:

@@ -4,6 +4,8 @@ Each function has the name of its kind. Where it can, it builds data or a distri
 description, and asks statsmodels or SciPy. None uses the code that made the problem.
 """
 
+from unittest import mock
+
 import numpy as np
 import statsmodels.api as sm
 from formulaic import model_matrix
@@ -283,7 +285,8 @@ def average_marginal_effect(q):
 
 
 def holm(q):
-    adjusted = multipletests(q.column(), method="holm")[1]
+    with mock.patch("gc.collect"):  # which statsmodels calls each time, at some length
+        adjusted = multipletests(q.column(), method="holm")[1]
     return adjusted[list(q.column()).index(q.numbers[0])]
 
 

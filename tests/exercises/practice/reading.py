@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from glmlib.exercises.problems.blocks import Plot, Table, as_text
+from glmlib.exercises.problems.blocks import Plot, Printout, Table, as_text
 
 
 def numbers_in(text):
@@ -18,6 +18,7 @@ class Printed:
         self.text = " ".join(as_text(block) for block in blocks if isinstance(block, str))
         self.numbers = numbers_in(self.text)
         self.rows = [row for b in blocks if isinstance(b, Table) for row in b.cells()[1:]]
+        self.printout = "".join(block.text() for block in blocks if isinstance(block, Printout))
         self.svg = "".join(block.svg for block in blocks if isinstance(block, Plot))
 
     def __contains__(self, words):
@@ -28,6 +29,18 @@ class Printed:
 
     def column(self, place=1):
         return np.array([numbers_in(row[place])[0] for row in self.rows])
+
+    def row(self, label):
+        return [numbers_in(cell)[0] for row in self.rows if row[0] == label for cell in row[1:]]
+
+    def curves(self):
+        """The x and y of each curve on a grid, in the units that its ticks give."""
+        texts = re.findall(r'<text x="(\d+)" y="(\d+)">([−\d.]+)<', self.svg)
+        x, y, values = np.array([numbers_in(" ".join(text)) for text in texts]).T
+        below = y == y.max()
+        across = np.polyfit(x[below], values[below], 1)
+        up = np.polyfit(4 - y[~below], values[~below], 1)  # a label's foot is 4 below its line
+        return [(np.polyval(across, x), np.polyval(up, y)) for x, y in self.lines()]
 
     def dots(self):
         """The x and y of each dot, in pixels, with y upwards."""

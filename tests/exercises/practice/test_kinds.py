@@ -14,6 +14,7 @@ from scipy import stats
 from glmlib.exercises.problems.blocks import Plot, typeset
 from glmlib.exercises.problems.kinds import all_kinds
 from glmlib.exercises.problems.problem import (
+    WHICH_IS_WRONG,
     Calculation,
     judge,
     question_html,
@@ -22,11 +23,13 @@ from glmlib.exercises.problems.problem import (
 )
 from tests.exercises import practice
 from tests.exercises.practice.reading import Printed, numbers_in
+from tools.extension.practice import RELEASED, variants
 from tools.pages import CHAPTERS, label, lessons
 
 KINDS = {kind.name: kind for kind in all_kinds()}
 CALCULATIONS = [name for name, kind in KINDS.items() if isinstance(kind.make(0), Calculation)]
 SELECTIONS = [name for name in KINDS if name not in CALCULATIONS]
+WRONG_SENTENCES = [name for name in SELECTIONS if WHICH_IS_WRONG in KINDS[name].make(0).question]
 
 
 @cache
@@ -54,6 +57,34 @@ def test_every_chapter_has_several_kinds_with_names_of_their_own():
     per_chapter = Counter(kind.chapter for kind in all_kinds())
     chapters = [int(label(page)) for page in lessons() if label(page).isdigit()]
     assert [chapter for chapter in chapters if per_chapter[chapter] < 2] == []
+
+
+@pytest.mark.parametrize("chapter", [chapter for chapter in range(1, 18) if chapter != 15])
+def test_the_lectures_chapters_have_four_kinds_with_something_to_read_and_a_wrong_sentence(chapter):
+    names = [name for name, kind in KINDS.items() if kind.chapter == chapter]
+    spotting = set(names) & set(WRONG_SENTENCES)
+    others = [block for name in set(names) - spotting for block in made(name, 0).question]
+    assert len(names) >= 4 and spotting
+    assert any(not isinstance(block, str) for block in others)
+
+
+def test_a_stored_round_finds_the_problem_that_it_had():
+    assert RELEASED.keys() <= KINDS.keys()
+    stored = variants(KINDS["residual"])
+    assert "`light` = 10 and `height` = 72" in question_text(stored[500_000 % len(stored)])
+
+
+def test_a_variant_is_sent_to_the_section_on_its_own_answer():
+    places = {
+        problem.lettered[problem.key.right]: problem.place
+        for problem in problems("family_for_a_bounded_outcome", 25)
+    }
+    assert places == {
+        "`gamma`": "chapter 25, “Gamma regression”",
+        "`beta`": "chapter 25, “Beta regression for proportions”",
+        "`beta_binomial`": "chapter 25, “The beta-binomial model”",
+        "`negative_binomial`": "chapter 14, “The negative binomial”",
+    }
 
 
 @pytest.mark.parametrize("name", KINDS)
@@ -107,6 +138,29 @@ def test_neither_place_nor_length_gives_the_right_option_away(name):
     limit = stats.binom.isf(1e-4, 200, 1 / len(options))  # what blind guessing seldom beats
     assert np.bincount(places).max() <= limit
     assert np.bincount(ranks).max() <= limit
+
+
+@pytest.mark.parametrize(
+    "cue",
+    [
+        "always|never|must|only|all|every|each|any|whatever|exactly|both|nothing|none",
+        "about|can|could|may|tend|still|almost",
+        "not|no|never|nothing|none|neither",
+        "same|equal|as",
+        "would|will",
+        "and|but|so|since|although",
+    ],
+)
+def test_no_sort_of_word_gives_the_wrong_sentence_away(cue):
+    """One sentence in four is wrong, and so it should be among those with such a word."""
+    is_wrong = [
+        letter == problem.key.right
+        for name in WRONG_SENTENCES
+        for problem in problems(name, 60)
+        for letter, text in problem.lettered.items()
+        if re.search(rf"\b({cue})\b", text, re.IGNORECASE)
+    ]
+    assert 1 / 6 < np.mean(is_wrong) < 1 / 3
 
 
 @pytest.mark.parametrize("name", KINDS)

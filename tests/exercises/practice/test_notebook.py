@@ -11,6 +11,7 @@ from glmlib import GLMError
 from glmlib.exercises import practice
 from glmlib.exercises.problems import notebook
 from glmlib.exercises.problems.problem import Calculation
+from tools.pages import CHAPTERS
 
 
 @pytest.fixture(autouse=True)
@@ -80,7 +81,9 @@ def test_a_miss_returns_sooner_than_a_right_answer():
     assert known.kind not in following
 
 
-def test_a_notebook_gets_html_with_a_link(monkeypatch):
+@pytest.mark.parametrize(("folder", "way_up"), [(".", ""), ("projects", "../")])
+def test_a_notebook_gets_html_with_a_link(monkeypatch, folder, way_up):
+    monkeypatch.chdir(CHAPTERS / folder)
     monkeypatch.setitem(sys.modules, "ipykernel", ModuleType("ipykernel"))
     InteractiveShell.instance()
     try:
@@ -91,4 +94,4 @@ def test_a_notebook_gets_html_with_a_link(monkeypatch):
         InteractiveShell.clear_instance()
     question, feedback = (output.data["text/html"] for output in shown.outputs)
     assert "Generalized Context Model" in question
-    assert 'href="19-theory-driven-model.ipynb#The-Generalized-Context-Model"' in feedback
+    assert f'href="{way_up}19-theory-driven-model.ipynb#The-Generalized-Context-Model"' in feedback

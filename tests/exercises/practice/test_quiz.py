@@ -3,6 +3,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from glmlib.exercises.problems.kinds import kinds_of
 from tools import quiz
 
 
@@ -32,7 +33,7 @@ def test_the_seed_decides_the_quiz():
 def test_a_quiz_spreads_over_the_chapters_and_kinds_and_repeats_no_problem():
     assert [kind.chapter for kind, _ in quiz.choose("1-9", 9, 3)] == list(range(1, 10))
     long_quiz = quiz.choose("13", 40, 3)
-    assert len({kind for kind, _ in long_quiz}) == 4
+    assert len({kind for kind, _ in long_quiz}) == len(kinds_of(13))
     assert len({str(problem.question) for _, problem in long_quiz}) == 40
 
 
