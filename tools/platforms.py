@@ -11,7 +11,7 @@ import sysconfig
 OLDEST, NEWEST = (3, 12), (3, 14)
 WITH_WHEELS = ["linux-x86_64", "linux-aarch64", "macosx-arm64", "win-amd64"]
 NAMES = {"macosx-x86_64": "an Intel Mac (or an Intel Python)", "win-arm64": "Windows on ARM"}
-WITHOUT_GLMM = "Linux on ARM has no glmm package, so chapters 28 and 29 and project 4 will not run."
+WITHOUT_GLMM = "Linux on ARM has no glmm package, so most pages with mixed models will not run."
 
 
 def this_platform() -> str:
