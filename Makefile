@@ -11,7 +11,7 @@ PYTHON ?= $(shell for python in $(PYTHONS); do \
 	$$python -m tools.platforms >/dev/null 2>&1 && echo $$python && exit; done; echo python3)
 TYPED := make $(MAKECMDGOALS) $(filter-out PYTHON=%,$(MAKEOVERRIDES))
 
-.PHONY: read book test lab pdf lint sync bench calibrate error-rates
+.PHONY: read book test quick lab pdf lint sync bench calibrate error-rates
 
 book: $(READY)  ## the HTML book, in _build/html
 	$(BIN)/python -m tools.fetch_python
@@ -28,7 +28,10 @@ lab: $(READY)  ## JupyterLab, on your own copies of the notebooks
 
 test: $(READY)  ## every notebook, test and doctest
 	$(BIN)/python -m tools.fetch_python
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadscope
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --fork-kernels
+
+quick: $(READY)  ## a little of every test, without notebooks or browsers: see tests/quick.py
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --quick
 
 lint: $(READY) node_modules/.package-lock.json
 	$(BIN)/ruff check .

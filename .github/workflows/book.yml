@@ -48,7 +48,7 @@ jobs:
       - run: python -m tools.platforms
       - run: python -m pip install -r requirements.txt -e .
       - run: python -m tools.lab --copy-only
-      - run: python -m pytest -n auto --maxprocesses 4 --dist loadscope
+      - run: python -m pytest -n auto --maxprocesses 4
 
   # Colab opens a notebook as it is on GitHub, so the learners' copies get a branch of their own.
   colab:

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -21,12 +22,30 @@ def parse(path):
     return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
+class Links(HTMLParser):
+    """A page's ids, links and downloads. To parse the whole book into trees takes far longer."""
+
+    def __init__(self, path):
+        super().__init__()
+        self.ids, self.hrefs, self.downloads = set(), set(), []
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if "id" in given:
+            self.ids.add(given["id"])
+        if tag == "a" and "href" in given:
+            self.hrefs.add(given["href"] or "")
+            if "download" in given and given["href"].endswith(".ipynb"):
+                self.downloads.append(given["href"])
+
+
 def dead_links(pages):
     """The links within the book that lead to no file, or to no place in it."""
-    anchors = {path: {tag["id"] for tag in page.select("[id]")} for path, page in pages.items()}
+    anchors = {path: page.ids for path, page in pages.items()}
     dead = []
     for path, page in pages.items():
-        for href in {link["href"] for link in page.select("a[href]")}:
+        for href in page.hrefs:
             url = urlsplit(href)
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
             lost = url.fragment and unquote(url.fragment) not in anchors.get(target, ())
@@ -42,7 +61,7 @@ def book(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def pages(book):
-    return {book / f"{name}.html": parse(book / f"{name}.html") for name in PAGES}
+    return {book / f"{name}.html": Links(book / f"{name}.html") for name in PAGES}
 
 
 @pytest.fixture
@@ -81,7 +100,7 @@ def test_no_link_is_dead(pages):
 def test_a_dead_link_would_be_found(tmp_path):
     path = tmp_path.resolve() / "page.html"
     path.write_text('<a id="a" href="#a"></a><a href="page.html#b"></a><a href="gone.html"></a>')
-    assert sorted(dead_links({path: parse(path)})) == [
+    assert sorted(dead_links({path: Links(path)})) == [
         "page.html: gone.html",
         "page.html: page.html#b",
     ]
@@ -103,8 +122,7 @@ def test_every_notebook_can_be_downloaded(book, pages):
         source = ROOT / f"{name}.ipynb"
         if source.exists():
             path = book / f"{name}.html"
-            link = pages[path].select_one("a[download][href$='.ipynb']")
-            check_download(path.parent / link["href"], source)
+            check_download(path.parent / pages[path].downloads[0], source)
 
 
 def test_the_build_does_not_import_pymc(book):

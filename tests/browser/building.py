@@ -23,7 +23,7 @@ def build(source, output, *options):
         "-X",
         "importtime",
         "-c",
-        "from jupyter_book.cli.main import main; main()",
+        "import gc; gc.set_threshold(100_000); from jupyter_book.cli.main import main; main()",
     ]
     command += ["build", source, "--path-output", output, "-W", "--keep-going", "-q", *options]
     run = subprocess.run(command, cwd=source, capture_output=True, text=True, errors="replace")

@@ -2,13 +2,13 @@
 
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Error, sync_playwright
 
 from tests.browser.building import built_book
 
@@ -25,6 +25,19 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+
+def serve_empty(page, pattern):
+    """Like Playwright's `route`, but that turns the cache off, which doubles a page's time."""
+    session = page.context.new_cdp_session(page)
+
+    def answer(request):
+        reply = {"requestId": request["requestId"], "responseCode": 200, "body": ""}
+        with suppress(Error):  # the tab may have moved on
+            session.send("Fetch.fulfillRequest", reply)
+
+    session.on("Fetch.requestPaused", answer)
+    session.send("Fetch.enable", {"patterns": [{"urlPattern": pattern}]})
 
 
 def browser_program():
@@ -67,7 +80,7 @@ def tab(browser):
         if first_script:
             page.add_init_script(first_script)
         if not math:  # typesetting takes most of a page's time
-            page.context.route("**/mathjax/*.js*", lambda route: route.fulfill(body=""))
+            serve_empty(page, "*/mathjax/*.js*")
         return page
 
     return open_tab
