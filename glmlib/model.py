@@ -146,9 +146,9 @@ class GLM:
 
         The sampler is told where the mode lies and how the posterior curves there, so it starts
         with a short warm-up (tune=250, target_accept=0.8). If that run cannot be trusted, and you
-        have set neither, it runs again with more care (tune=1000, target_accept=0.97). With
-        groups, a short pilot run takes the place of the mode, and a second run is three times as
-        long and keeps every third draw.
+        have not set `tune`, it runs again with more care (tune=1000, and target_accept=0.97 unless
+        you have set that). With groups, a short pilot run takes the place of the mode, and a second
+        run is three times as long and keeps every third draw.
 
         The first model of each structure takes seconds to compile. New data or prior values
         reuse that work.

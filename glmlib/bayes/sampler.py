@@ -49,8 +49,9 @@ def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
     post = run((WITH_GROUPS if blueprint.sds else QUICK) | chosen)
     if not sampling_problems(post):
         return post
-    tuned_by_hand = "tune" in chosen or "target_accept" in chosen
-    if not tuned_by_hand:
+    if (
+        "tune" not in chosen
+    ):  # raising target_accept, as the warning advises, must not cost this run
         post = run(CAREFUL | chosen, THINNING if blueprint.sds else 1)
     warn_if_unreliable(post)
     return post

@@ -62,6 +62,23 @@ def test_trouble_gives_one_plain_warning(settings, words):
     assert len(caught) == 1 and caught[0].filename == __file__
 
 
+@pytest.mark.parametrize(
+    "settings, warm_ups", [({"target_accept": 0.99}, [250, 1000]), ({"tune": 100}, [100])]
+)
+def test_a_higher_target_keeps_the_careful_second_run(settings, warm_ups, monkeypatch):
+    runs, sample = [], nuts.Density.sample
+
+    def recorded(*arguments, **used):
+        runs.append(used)
+        return sample(*arguments, **used)
+
+    monkeypatch.setattr(nuts.Density, "sample", recorded)
+    with pytest.warns(GLMWarning, match="ESS"):
+        model_of("gaussian").posterior(1, draws=30, **settings)
+    assert [run["tune"] for run in runs] == warm_ups
+    assert all(settings.items() <= run.items() for run in runs)
+
+
 def test_chains_that_disagree_are_named():
     with warnings.catch_warnings(action="error"):
         post = model_of("gaussian").posterior(1)
