@@ -59,6 +59,8 @@ def open_lab(path: Path, options: list[str]) -> None:
         f"--ServerApp.root_dir={path}",
         f"--LabApp.default_url=/lab/tree/{START}",
         f"--LabApp.app_settings_dir={SETTINGS}",
+        "--LabApp.custom_css=True",
+        f"--ServerApp.tornado_settings=static_custom_path={SETTINGS}",  # where custom.css is
     ]
     LabApp.launch_instance([*ours, *options])
 

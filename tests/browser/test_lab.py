@@ -106,6 +106,13 @@ def test_a_link_opens_at_its_solution(page):
     expect(heading(page, "Exercise 1.1")).not_to_be_in_viewport()
 
 
+def test_the_tabs_of_a_chapter_and_of_its_solutions_differ(page):
+    tabs = page.get_by_role("tab", name="01-models.ipynb")
+    expect(tabs).to_have_count(2)
+    expect(tabs.first).to_have_accessible_name(re.compile("^01-models"))
+    expect(tabs.last).to_have_accessible_name(re.compile("^Solutions: 01-models"))
+
+
 def test_the_first_answer_is_checked_and_remembered_by_the_moved_glmlib(page, moved):
     page.get_by_role("tab", name="01-models.ipynb").first.click()
     cell = front(page).locator(".jp-CodeCell", has_text='check("1.1"')

@@ -4,13 +4,14 @@ import re
 import subprocess
 import sys
 from functools import partial
+from urllib.parse import quote
 
 import nbformat
 import pandas as pd
 import pytest
 
 from tools.lab import copy_pages, describe
-from tools.learner.links import LINK, for_a_download, headings
+from tools.learner.links import LINK, for_a_download, for_the_lab, headings, with_anchors
 from tools.learner.notebook import for_a_learner
 from tools.learner.start import START, start_page
 from tools.pages import CHAPTERS, is_solutions, label, name, notebooks, tags
@@ -79,18 +80,29 @@ def test_nothing_is_left_that_only_sphinx_could_show(texts):
         assert not re.search(r"^(```+\{|:::|\(\S+\)=$)| at 0x", text, re.MULTILINE), path.name
 
 
+def places_in(text, suffix):
+    """What a link can name. In a notebook that is not open yet, JupyterLab finds only headings."""
+    names = {heading.replace(" ", "-") for heading in headings(text).values()}
+    if suffix == ".md":
+        names |= set(re.findall(r'<a id="(.+?)">', text))
+    return {name for name in names if quote(name, safe="!$&'()*+,/:;=?@") == name}  # never decoded
+
+
 def test_every_link_leads_to_a_page_and_to_a_place_that_jupyterlab_finds(texts):
-    places = {}
-    for path, text in texts.items():
-        places[path] = {heading.replace(" ", "-") for heading in headings(text).values()}
-        places[path] |= set(re.findall(r'<a id="(.+?)">', text))
+    places = {path: places_in(text, path.suffix) for path, text in texts.items()}
     for path, text in texts.items():
         for link in LINK.finditer(text):
             target = (path.parent / link["file"]).resolve()
             assert target in texts, (path.name, link[0])
             assert not link["part"] or link["part"][1:] in places[target], (path.name, link[0])
-            if link["words"].startswith("Worked solution to"):
-                assert link["part"].startswith("#Exercise-"), "JupyterLab cannot link to this title"
+
+
+def test_a_heading_with_quotation_marks_or_a_dash_can_be_linked_to(tmp_path):
+    text = '## What "holding" “fixed” means\N{EN DASH}or not\n'
+    (tmp_path / "page.md").write_text(f"---\n---\n{text}", "utf-8")
+    (tmp_path / "page.ipynb").touch()
+    link = for_the_lab("[a](page.ipynb#what-holding-fixed-meansor-not)", tmp_path / "other.md")
+    assert places_in(with_anchors(text), ".ipynb") == {LINK.match(link)["part"][1:]}
 
 
 def test_the_api_page_has_functions_methods_and_the_members_of_modules(folder):

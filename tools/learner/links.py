@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote
 
 from markdown_it import MarkdownIt
 
@@ -12,6 +11,9 @@ from tools.pages import ROOT
 LINK = re.compile(r"\[(?P<words>[^\[\]]*)\]\((?P<file>[\w./-]+\.(?:ipynb|md))(?P<part>#[^)]+)?\)")
 TARGET = re.compile(r"^\(([\w-]+)\)=$", re.MULTILINE)
 PARSER = MarkdownIt()
+# A browser encodes these signs in a link, and JupyterLab compares the link with its headings
+# undecoded. So the learner's copies have plain signs in their headings.
+PLAIN_SIGNS = str.maketrans('"“”‘’–—', "'''''--")  # noqa: RUF001
 
 
 def headings(text: str) -> dict[int, str]:
@@ -37,10 +39,10 @@ def slug(heading: str) -> str:
 
 
 def with_anchors(text: str) -> str:
-    """Give each heading and each MyST target the name that it has on the web."""
+    """Give each heading and each MyST target the name that it has on the web, and plain signs."""
     lines = text.split("\n")
     for number, heading in headings(text).items():
-        lines[number] = f'<a id="{slug(heading)}"></a>\n\n{lines[number]}'
+        lines[number] = f'<a id="{slug(heading)}"></a>\n\n{lines[number].translate(PLAIN_SIGNS)}'
     return TARGET.sub(r'<a id="\1"></a>', "\n".join(lines))
 
 
@@ -54,9 +56,8 @@ def for_the_lab(text: str, page: Path) -> str:
         target = (page.parent / link["file"]).resolve()
         if link["part"] and target.suffix == ".ipynb" and target.exists():
             for heading in headings_of(target):
-                name = heading.replace(" ", "-")
-                survives_in_a_link = quote(name, safe="!$&'()*+,/:;=?@") == name
-                if link["part"] == f"#{slug(heading)}" and survives_in_a_link:
+                if link["part"] == f"#{slug(heading)}":
+                    name = heading.translate(PLAIN_SIGNS).replace(" ", "-")
                     return f"[{link['words']}]({link['file']}#{name})"
         return link[0]
 
