@@ -185,5 +185,6 @@ def test_the_pdf_has_all_that_a_reader_needs(small_book):
         "The least-squares line.",
     ]:
         assert words in text
+    assert text.index("Hint 1.") > text.rindex("Worked solution to")
     for words in ["not attempted", "write_correlation", "Part I Part I"]:
         assert words not in text

@@ -1,4 +1,4 @@
-"""Finding a page's tagged cells, and handing values from glmlib to the scripts that serve them."""
+"""Finding a page's tagged cells and hints, and handing values from glmlib to the page's scripts."""
 
 import json
 from html import escape
@@ -18,6 +18,18 @@ def tagged(doctree: Any, prefix: str) -> list[tuple[Any, str]]:
         for name in cell["classes"]
         if name.startswith(f"tag_{prefix}")
     ]
+
+
+def hints_in(section: Any) -> list[Any]:
+    """The parts of an exercise's section from each hint's <details> to its </details>."""
+    parts, is_inside = [], False
+    for part in section.children:
+        html = part.astext() if isinstance(part, nodes.raw) else ""
+        is_inside = is_inside or "<summary>Hint " in html
+        if is_inside:
+            parts.append(part)
+            is_inside = not html.rstrip().endswith("</details>")
+    return parts
 
 
 def data_node(kind: str, values: dict[str, Any]) -> nodes.raw:

@@ -10,6 +10,7 @@ from sphinx import addnodes
 from sphinx.util.texescape import escape
 from sphinx_jupyterbook_latex.nodes import RootHeader
 
+from tools.extension.cells import hints_in
 from tools.extension.reading import SHEET
 
 FOLD = re.compile(r"<summary>(.*?)</summary>|</details>", re.DOTALL)
@@ -39,6 +40,19 @@ def configure(app: Any, config: Any) -> None:
 
 def _latex(text: str) -> nodes.raw:
     return nodes.raw("", text, format="latex")
+
+
+def gather_hints(doctree: Any) -> None:
+    """A hint is of use only if it can be left unread, so the hints follow the last exercise."""
+    for exercises in list(doctree.findall(nodes.section)):
+        gathered = []
+        for exercise in [part for part in exercises if isinstance(part, nodes.section)]:
+            if hints := hints_in(exercise):
+                exercise[:] = [part for part in exercise if part not in hints]
+                title = nodes.strong("", exercise[0].astext())
+                gathered += [nodes.paragraph("", "", title), *hints]
+        if gathered:
+            exercises.extend([_latex(r"\clearpage\section*{Hints}"), *gathered])
 
 
 def unfold(doctree: Any) -> None:
@@ -117,6 +131,7 @@ def give_the_sheet_a_page(doctree: Any) -> None:
 
 def prepare(app: Any, doctree: Any, docname: str) -> None:
     if app.builder.format == "latex":
+        gather_hints(doctree)
         unfold(doctree)
         fit_tables(doctree)
         give_the_sheet_a_page(doctree)
