@@ -1,12 +1,16 @@
 """Looking something up: the search, and links that land on their section."""
 
+import re
+import tomllib
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
-from tools.extension.search import without_tex
+from tools.extension.words import without_tex
 from tools.pages import ROOT
 
-HDI = "chapters/04-bayesian-regression.html#equal-tailed-and-highest-density-intervals"
+QUERIES = tomllib.loads(Path(__file__).with_name("queries.toml").read_text("utf-8"))
 RESULTS = "#search-results li"
 
 
@@ -38,7 +42,7 @@ def test_the_passage_that_teaches_hdi_comes_first_and_can_be_read(visit, from_di
     )
     expect(first).to_contain_text("The shortest interval that holds")  # the glossary
     expect(first).to_contain_text("highest-density interval (HDI) is the shortest")  # the chapter
-    expect(first.locator("mark").first).to_have_text("HDI")
+    expect(first.locator("mark")).to_contain_text(["HDI"])
     assert "glmlib import" not in page.locator("#search-results").inner_text()
 
     expect(page.locator(RESULTS)).to_have_count(20)
@@ -46,7 +50,56 @@ def test_the_passage_that_teaches_hdi_comes_first_and_can_be_read(visit, from_di
     expect(page.locator(RESULTS)).to_have_count(40)
 
     first.locator("a").first.click()
-    page.wait_for_url(f"**/{HDI}")
+    page.wait_for_url("**/chapters/04-bayesian-regression.html?*")
+    passage = page.locator("#equal-tailed-and-highest-density-intervals .found-passage")
+    expect(passage).to_contain_text("(HDI) is the shortest")
+    expect(passage.locator("mark")).to_contain_text(["highest", "density", "interval", "HDI"])
+    assert 40 < top_of(page, ".found-passage") < 200
+
+
+def test_the_words_to_mark_stay_text(visit):
+    page = search(visit, "HDI")
+    anchor = page.locator(f"{RESULTS} a").first.get_attribute("href").split("#")[1]
+    query = f"?mark=<img src=zzyzx> (*[ shortest#{anchor}"
+    page = visit("chapters/04-bayesian-regression", query=query, math=False)
+    expect(page.locator(".bd-article mark")).to_have_text(["shortest"])
+
+
+def test_every_passage_has_its_anchor_on_its_page(visit, book):
+    anchors = search(visit, "").evaluate(
+        """() => bookIndex.pages.map(({ sections }) => [
+        sections[0].url.split("#")[0],
+        sections.flatMap(({ passages }) => passages.map(({ anchor }) => anchor)),
+    ])"""
+    )
+    assert len(anchors) > 100
+    for name, wanted in anchors:
+        present = re.findall(r'id="(at-[\w-]+)"', (book / name).read_text("utf-8"))
+        assert set(wanted) <= set(present) and len(present) == len(set(present)), name
+
+
+def answers(hit, section):
+    """Is a hit the section that `queries.toml` names?"""
+    name, _, heading = section.partition(": ")
+    is_opening = heading == "(opening)" and hit["title"].endswith(hit["heading"])
+    is_on_the_page = hit["url"].startswith(f"chapters/{name}")
+    return is_on_the_page and (is_opening or heading in ("", hit["heading"].replace("’", "'")))
+
+
+@pytest.mark.parametrize("half", QUERIES)
+def test_95_per_cent_of_students_queries_are_answered_in_the_first_three_hits(visit, half):
+    queries = QUERIES[half]
+    first_three = search(visit, "").evaluate(
+        """(all) => all.map((query) => bookRanking.find(query).slice(0, 3)
+        .map(({ url, title, heading }) => ({ url, title, heading })))""",
+        list(queries),
+    )
+    missed = [
+        query
+        for (query, right), hits in zip(queries.items(), first_three, strict=True)
+        if not any(answers(hit, section) for hit in hits for section in right)
+    ]
+    assert len(missed) <= 0.05 * len(queries), missed
 
 
 def test_other_names_and_spellings_find_the_page_that_teaches_the_thing(visit):
@@ -64,6 +117,17 @@ def test_other_names_and_spellings_find_the_page_that_teaches_the_thing(visit):
         "heterosced": "08-prediction",
         "poisson offset": "14-counts",
         "lr_test": "appendix/api",
+        "ICC": "17-mixed-effects",
+        "LMM": "17-mixed-effects",
+        "pairwise comparisons": "22-effects",
+        "Tukey HSD": "22-effects",
+        "post hoc": "22-effects",
+        "standardise": "05-formulas-and-priors",
+        "sample size": "24-planning",
+        "IRR": "14-counts",
+        "OR": "13-binary-outcomes",
+        "polr": "16-ordinal-outcomes",
+        "overdisperison": "14-counts",
     }
     page = search(visit, "")
     urls = page.evaluate("(all) => all.map((one) => bookRanking.find(one)[0]?.url)", list(expected))
@@ -77,7 +141,7 @@ def test_every_term_of_the_glossary_leads_to_its_section(visit):
     assert page.evaluate("bookIndex.terms.length") == glossary.count("\n(term-")
     astray = page.evaluate(
         """() => bookIndex.terms
-        .filter(({ name, taught }) => bookRanking.find(name)[0]?.url !== taught)
+        .filter(({ name, taught }) => bookRanking.find(name)[0]?.url !== taught[0])
         .map(({ name }) => name)"""
     )
     assert astray == []
@@ -88,6 +152,12 @@ def test_a_search_that_finds_nothing_says_so(visit, words):
     page = search(visit, words)
     expect(page.locator("#search-results")).to_contain_text(f"Nothing found for “{words}”")
     expect(page.get_by_role("button", name="Show more")).to_be_hidden()
+
+
+def test_a_search_says_when_it_has_guessed_a_word(visit):
+    expect(search(visit, "negative binomail").locator("#search-results > p")).to_contain_text(
+        "for “negative binomail”, read with “binomial”."
+    )
 
 
 def test_searching_from_a_page_on_a_phone(visit):

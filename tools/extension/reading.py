@@ -13,7 +13,7 @@ def add_sheet_button(app: Any, page: str, template: str, context: Any, doctree: 
 def setup(app: Any) -> dict[str, bool]:
     for name in ["finding", "phone", "print"]:
         app.add_css_file(f"reading/{name}.css", priority=900)  # after book.css
-    for name in ["landing", "phone", "print"]:
+    for name in ["marking", "landing", "phone", "print"]:
         app.add_js_file(f"reading/{name}.js", priority=900, defer="defer")  # after a page's own
     app.connect("html-page-context", add_sheet_button)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,131 +1,118 @@
-"""What `reading/search.js` searches: each section's text, and where each term is taught.
+"""What `reading/search.js` searches: each section's passages, and the anchors that lead to them.
 
 Sphinx's own index knows only which pages hold a word, and from a folder it can show no excerpt.
 """
 
-import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from docutils import nodes
-from docutils.utils.math import tex2unichar
 from sphinx import addnodes
 
-from tools.extension.cells import write_script
+from tools.extension.cells import hints_in, write_script
+from tools.extension.glossary import GLOSSARY, spellings, terms
 from tools.extension.questions import is_question
+from tools.extension.words import plain
 
-GLOSSARY = "chapters/appendix/glossary"
-OTHER_NAMES = re.compile(r"\b(?:also called|written|writes it) (.*)")
 IMPORT = re.compile(r"^(?:import|from \S+ import) .*", re.MULTILINE)
-SYMBOLS = {
-    **tex2unichar.mathalpha,
-    **tex2unichar.mathbin,
-    **tex2unichar.mathop,
-    **tex2unichar.mathord,
-    **tex2unichar.mathrel,
-    **{name: f" {name} " for name in ["exp", "ln", "log", "max", "min"]},
-    "sqrt": "√",
-    "dots": "…",
-}
-ACCENTS = {"hat": "\N{COMBINING CIRCUMFLEX ACCENT}", "bar": "\N{COMBINING MACRON}"}
-
-
-def without_tex(formula: str) -> str:
-    r"""A short formula as plain text: `\hat\sigma^2` becomes σ̂²."""
-    text = re.sub(r"\\[td]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", formula)
-    text = re.sub(r"\\(hat|bar)[ {]*(\\[a-zA-Z]+|\w)", lambda m: m[2] + ACCENTS[m[1]], text)
-    text = re.sub(r"\\([a-zA-Z]+)", lambda m: SYMBOLS.get(m[1], ""), text)
-    text = re.sub(r"\\[,;! ]", " ", text)
-    return re.sub(r"[\\{}]", "", text).replace("^2", "²")
-
-
-def plain(node: Any) -> str:
-    """The words of a node, on one line."""
-    pieces = [
-        without_tex(text.astext()) if isinstance(text.parent, nodes.math) else text.astext()
-        for text in node.findall(nodes.Text)
-        if not isinstance(text.parent, nodes.raw)
-    ]
-    return " ".join("".join(pieces).split())
+PARTS = (nodes.section, addnodes.desc)
 
 
 def blocks(part: Any) -> Iterator[Any]:
     """The paragraphs, table rows and code of a section, without those of the parts inside it."""
+    hints = hints_in(part)
     for child in part.children:
+        if not isinstance(child, nodes.Element) or isinstance(child, PARTS):
+            continue
+        if is_question(child) or child in hints:
+            continue  # an excerpt would show a wrong option as a fact, or give the answer away
+        if "tag_answer" in child["classes"]:
+            continue  # on the web, a form stands in its place
         if isinstance(child, nodes.paragraph | nodes.caption | nodes.row | nodes.literal_block):
             yield child
-        elif is_question(child):
-            continue  # an excerpt would show a wrong option as a fact, or give the answer away
-        elif not isinstance(child, nodes.section | addnodes.desc):
+        else:
             yield from blocks(child)
 
 
-def passage(part: Any, url: str, heading: str) -> dict[str, Any]:
-    prose, code, bold = [], [], []
-    for block in blocks(part):
-        if isinstance(block, nodes.literal_block):
-            code.append(" ".join(IMPORT.sub("", block.astext()).split()))
-        elif isinstance(block, nodes.row):
-            prose.append(" · ".join(plain(entry) for entry in block.children))
-        else:
-            prose.append(plain(block))
-        bold += [plain(words) for words in block.findall(nodes.strong)]
-    return {"url": url, "heading": heading, "prose": prose, "code": code, "bold": bold}
+def text_of(block: Any) -> str:
+    if isinstance(block, nodes.literal_block):
+        return " ".join(IMPORT.sub("", block.astext()).split())
+    if isinstance(block, nodes.row):
+        return " · ".join(plain(entry) for entry in block.children)
+    return plain(block)
 
 
-def passages(doctree: Any, uri: str) -> list[dict[str, Any]]:
-    """One for each section of a page, and one for each function or class that it describes."""
-    found = [
-        passage(section, f"{uri}#{section['ids'][0]}", plain(section[0]))
-        for section in doctree.findall(nodes.section)
-    ]
-    for described in doctree.findall(addnodes.desc):
-        signature = described[0]
-        if signature["ids"]:
-            found.append(passage(described, f"{uri}#{signature['ids'][0]}", signature["fullname"]))
+def place_of(block: Any) -> Any:
+    """Where a link to a block leads. Of an output's several forms, only one reaches the page."""
+    node = block
+    while node is not None:
+        if node.get("nb_element") == "cell_code_output":
+            return node
+        node = node.parent
+    return block
+
+
+def name_passages(app: Any, doctree: Any) -> None:
+    """Name each place after its words, so that a link to it lasts for as long as they do."""
+    seen: Counter[str] = Counter()
+    for part in doctree.findall(lambda node: isinstance(node, PARTS)):
+        for block in blocks(part):
+            place = place_of(block)
+            if "passage" not in place:
+                name = f"at-{crc32(text_of(block).encode()):x}"
+                seen[name] += 1
+                place["passage"] = name if seen[name] == 1 else f"{name}-{seen[name]}"
+
+
+def anchor_passages(app: Any, doctree: Any, page: str) -> None:
+    if app.builder.format == "html" and page != GLOSSARY:  # whose entries have their own anchors
+        for place in doctree.findall(nodes.Element):
+            if "passage" in place:
+                place["ids"].append(place["passage"])
+
+
+def passage(block: Any) -> dict[str, Any]:
+    found: dict[str, Any] = {"anchor": place_of(block)["passage"], "text": text_of(block)}
+    if isinstance(block, nodes.literal_block):
+        found["isCode"] = True
+    if bold := [plain(words) for words in block.findall(nodes.strong)]:
+        found["bold"] = bold
     return found
 
 
-def other_names(meaning: str) -> list[str]:
-    """The names in such words as "It is written R2, and is also called the coefficient"."""
-    said = " ".join(OTHER_NAMES.findall(meaning))
-    return [name for name in re.split(r"[,.;]| or |also called", said) if name.strip()]
-
-
-def terms(glossary: Any, uri: str) -> Iterator[dict[str, Any]]:
-    """An entry is a paragraph: the term in bold, what it means, and links to what teaches it."""
-    for entry in glossary.findall(nodes.paragraph):
-        links = [link for link in entry.findall(nodes.reference) if link.get("refuri")]
-        if not (entry["ids"] and links):
-            continue
-        name = plain(entry.next_node(nodes.strong))
-        meaning = plain(entry).removeprefix(name).rpartition(plain(links[0]))[0].strip()
-        yield {
-            "url": f"{uri}#{entry['ids'][0]}",
-            "name": name.removesuffix("."),
-            "meaning": meaning,
-            "otherNames": other_names(meaning),
-            "taught": posixpath.normpath(f"{posixpath.dirname(uri)}/{links[0]['refuri']}"),
-        }
+def sections(doctree: Any, uri: str) -> Iterator[dict[str, Any]]:
+    """Each section of a page, and each function or class that it describes."""
+    for part in doctree.findall(lambda node: isinstance(node, PARTS)):
+        if isinstance(part, nodes.section):
+            anchors, heading = part["ids"], plain(part[0])
+        else:
+            anchors, heading = part[0]["ids"], part[0].get("fullname")
+        if anchors:
+            passages = [found for found in map(passage, blocks(part)) if found["text"]]
+            yield {"url": f"{uri}#{anchors[0]}", "heading": heading, "passages": passages}
 
 
 def write_index(app: Any, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
     env, uri_of = app.env, app.builder.get_target_uri
-    index: dict[str, list[dict[str, Any]]] = {"pages": [], "terms": []}
+    index: dict[str, list[Any]] = {"pages": [], "terms": [], "spellings": []}
     for page in env.collect_relations():  # in the order of the table of contents
         if page == GLOSSARY:
-            index["terms"] += terms(env.get_and_resolve_doctree(page, app.builder), uri_of(page))
+            glossary = env.get_and_resolve_doctree(page, app.builder)
+            index["terms"] += terms(glossary, uri_of(page))
+            index["spellings"] += spellings(glossary)
             continue
         title = plain(env.titles[page])
         number = env.toc_secnumbers.get(page, {}).get("")
         index["pages"].append(
             {
                 "title": f"{number[0]}. {title}" if number else title,
-                "passages": passages(env.get_doctree(page), uri_of(page)),
+                "sections": list(sections(env.get_doctree(page), uri_of(page))),
             }
         )
     write_script(app, "reading/index.js", "bookIndex", index)
@@ -137,5 +124,7 @@ def use_our_page(app: Any, config: Any) -> None:
 
 def setup(app: Any) -> dict[str, bool]:
     app.connect("config-inited", use_our_page)
+    app.connect("doctree-read", name_passages, priority=900)  # when the page has all its parts
+    app.connect("doctree-resolved", anchor_passages)
     app.connect("build-finished", write_index)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,85 +1,117 @@
-// Which terms and passages answer a query, best first. tools/extension/search.py writes bookIndex,
-// and Stemmer and stopwords are Sphinx's.
+// Which sections answer a query, best first, and the passage of each that shows it.
+// tools/extension/search.py writes bookIndex.
 window.bookRanking = (() => {
   "use strict";
 
-  const WORD = /[\p{L}\p{N}]+/gu;
-  const FILLERS = new Set([...stopwords, "an", "does", "how", "s", "what"]);
-  FILLERS.delete("not"); // "missing not at random"
-  const REPEATS_THE_TEXT = /\/solutions\/|\/bibliography|#exercise|#what-to-read/;
-  const MOST_TERMS = 3;
+  const { WORD, stem, spaced } = bookWords;
+  // What a mention is worth. A heading or a word in bold marks where a thing is taught.
+  const WORTH = { heading: 5, bold: 3, glossary: 2, title: 1.5, prose: 1, code: 0.3 };
+  const HALF_SURE = 3; // the worth of mentions at which a clue counts half
+  const LEAST_COVERAGE = 0.4; // of the query, for a section to be listed
+  const USUAL_LENGTH = 1500; // characters of a section's stems: in a longer one, a mention says less
+  // What a section counts for, if it does not teach things but repeats or applies them.
+  // A query with the `word` asks for just such a section.
+  const ASIDES = [
+    { place: /\/solutions\//, weight: 0.3, word: "solution" },
+    { place: /#exercise/, weight: 0.3, word: "exercise" },
+    { place: /\/bibliography|\/glossary|#what-to-read/, weight: 0.3 },
+    { place: /#reporting-the/, weight: 0.5, word: "report" },
+    { place: /#summary|\/data\/|\/projects\/|\/(notation|lecture-map|lecturers)/, weight: 0.5 },
+    { place: /\/(api|calibration|messages|speed|welcome)\./, weight: 0.6 },
+    { place: /\/evening|\/appendix\//, weight: 0.85 },
+  ];
 
-  const stemmer = new Stemmer();
-  const known = new Map();
-  function stem(word) {
-    // R² is R2, and a word is found without its accents.
-    if (!known.has(word)) {
-      const bare = word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-      known.set(word, FILLERS.has(bare) ? "" : stemmer.stemWord(bare));
+  const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+  const joined = (texts) => texts.map(spaced).join("|");
+
+  function mentions(text, phrases) {
+    let count = 0;
+    for (const phrase of phrases) {
+      for (let at = text.indexOf(phrase); at >= 0; at = text.indexOf(phrase, at + 1)) count++;
     }
-    return known.get(word);
+    return count;
   }
 
-  // A text's stems, each between spaces, so that `includes` finds whole words and phrases.
-  const stems = (text) => (text.match(WORD) ?? []).map(stem).filter(Boolean);
-  const spaced = (text) => ` ${stems(text).join(" ")} `;
+  function indexed(section) {
+    const { url, title, heading, passages } = section;
+    const texts = (isCode) =>
+      passages.filter((one) => !one.isCode !== isCode).map(({ text }) => text);
+    const terms = bookIndex.terms.filter(({ taught }) => taught.includes(url));
+    const fields = {
+      heading: spaced(heading),
+      bold: joined(passages.flatMap(({ bold }) => bold ?? [])),
+      glossary: joined(terms.map(({ names }) => names.join(" "))),
+      title: spaced(title),
+      prose: joined([...texts(false), ...terms.map(({ meaning }) => meaning)]),
+      code: joined(texts(true)),
+    };
+    const aside = ASIDES.find(({ place }) => place.test(url));
+    return { ...section, fields, aside, all: Object.values(fields).join("|") };
+  }
 
-  const sections = bookIndex.pages.flatMap(({ title, passages }) =>
-    passages.map((passage) => ({ ...passage, title })),
-  );
-  const entries = bookIndex.terms.map(({ url, name, meaning }) => {
-    return { url, title: "Glossary", heading: name, prose: [meaning], code: [], bold: [] };
-  });
-  const passages = [...sections, ...entries].map((passage) => {
-    const { title, heading, prose, code } = passage;
-    return { ...passage, words: spaced([title, heading, ...prose, ...code].join(" ")) };
-  });
-  const inBook = [...new Set(known.values())];
+  const sections = [
+    ...bookIndex.pages.flatMap(({ title, sections }) => sections.map((one) => ({ ...one, title }))),
+    ...bookIndex.terms.map(({ url, name, meaning }) => {
+      const passages = [{ anchor: url.split("#")[1], text: meaning }];
+      return { url, title: "Glossary", heading: name, passages };
+    }),
+  ].map(indexed);
 
-  // A word that the book does not hold may be the start of one, as "heterosced" is.
-  function read(query) {
-    const roman = query.replace(/\btype ([12])\b/i, (_, digit) => `type ${"I".repeat(digit)}`);
-    const words = stems(roman).map((word) =>
-      inBook.includes(word) ? word : (inBook.find((other) => other.startsWith(word)) ?? word),
+  function commonestFirst() {
+    const counts = new Map();
+    for (const { heading, passages } of sections) {
+      const text = [heading, ...passages.map(({ text }) => text)].join(" ").toLowerCase();
+      for (const word of text.match(WORD) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
+    }
+    return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
+  }
+
+  const isKnown = (word) => sections.some(({ all }) => all.includes(` ${stem(word)} `));
+
+  const holds = (text, { phrases }) => phrases.some((phrase) => text.includes(phrase));
+
+  // The fewer sections hold a clue, the more it tells.
+  function lookedUp(clue) {
+    const holders = new Set(sections.filter(({ all }) => holds(all, clue)));
+    const rarity = Math.log(1 + sections.length / (holders.size + 5));
+    return { ...clue, holders, rarity: clue.isPair ? rarity / 2 : rarity };
+  }
+
+  // How surely a section is about a clue: up to 1 for its mentions, and half for teaching it.
+  function strength({ url, fields }, clue) {
+    const dilution = 0.5 + (0.5 * fields.prose.length) / USUAL_LENGTH;
+    const worth = Object.entries(fields).map(([field, text]) => {
+      const count = mentions(text, clue.phrases);
+      const isRunning = field === "prose" || field === "code";
+      return WORTH[field] * (isRunning ? count / dilution : Math.min(count, 1));
+    });
+    const taught = clue.terms.map(({ taught }) =>
+      taught[0] === url ? 1 : 0.7 * taught.includes(url),
     );
-    return { words, phrase: ` ${words.join(" ")} `, typed: query.trim().toLowerCase() };
+    return sum(worth) / (sum(worth) + HALF_SURE) + 0.5 * Math.max(0, ...taught);
   }
 
-  // "Standard error (SE)" is also "Standard error" and "SE".
-  const namesOf = ({ name }) => [name, ...name.split(/ \(|\)/).filter(Boolean)];
-
-  function termScore(term, { words, phrase, typed }) {
-    const isIt = (name) => stems(name).join("") === words.join(""); // R-hat, r_hat or rhat
-    const holdsIt = (name) => spaced(name).includes(phrase);
-    if (namesOf(term).some((name) => name.toLowerCase() === typed)) return 5;
-    if (namesOf(term).some(isIt)) return 4;
-    if (term.otherNames.some(isIt)) return 3;
-    if (holdsIt(term.name)) return 2;
-    return term.otherNames.some(holdsIt) ? 1 : 0;
+  // How much of the query some clues stand for, from 0 to 1. The first clues are its words.
+  function coverage(found, { stems, clues }) {
+    const words = clues.slice(0, stems.length);
+    const isCovered = (word) =>
+      found.some(({ start, end }) => start <= word.start && word.start < end);
+    const told = (some) => sum(some.map(({ rarity }) => rarity));
+    return told(words.filter(isCovered)) / told(words);
   }
 
-  // In "poisson offset" neither word is the whole query, but each has a section that teaches it.
-  const teachesOne = (url, { words }) =>
-    bookIndex.terms.some(
-      (term) => term.taught === url && words.includes(stems(term.name).join(" ")),
-    );
-
-  // A heading or a word in bold marks where a thing is taught. Code counts least.
-  function passageScore({ url, title, heading, bold, prose, code, words }, query) {
-    if (!query.words.every((word) => words.includes(` ${word} `))) return 0;
-    const count = (texts) => texts.filter((text) => spaced(text).includes(query.phrase)).length;
-    const marks = 6 * count([heading]) + 6 * Math.min(count(bold), 1) + 2 * count([title]);
-    const mentions = Math.min(count(prose), 4) + 0.5 * Math.min(count(code), 2);
-    const together = Math.max(...prose.map((text) => share(text, query)), 0);
-    const taught = teachesOne(url, query) ? 3 : 0;
-    const score = 0.1 + marks + mentions + taught + together ** 2;
-    return title === "Glossary" || REPEATS_THE_TEXT.test(url) ? score / 5 : score;
+  function weight({ aside, fields }, { stems }) {
+    const forItsHeading = fields.heading.trim() === stems.join(" ") ? 1.5 : 1;
+    const isAskedFor = aside?.word && stems.includes(stem(aside.word));
+    return forItsHeading * (isAskedFor ? 1.5 : (aside?.weight ?? 1));
   }
 
-  // How much of the query a text holds, from 0 to 1.
-  function share(text, { words }) {
-    const held = stems(text);
-    return words.filter((word) => held.includes(word)).length / words.length;
+  function score(section, query) {
+    const found = query.clues.filter(({ holders }) => holders.has(section));
+    const covered = found.length && coverage(found, query);
+    if (covered < LEAST_COVERAGE) return 0;
+    const evidence = sum(found.map((clue) => clue.rarity * strength(section, clue)));
+    return weight(section, query) * covered ** 2 * evidence;
   }
 
   // Those that score at all. Equals keep their order.
@@ -90,35 +122,41 @@ window.bookRanking = (() => {
       .sort((a, b) => b.score - a.score)
       .map(({ thing }) => thing);
 
-  // The paragraph, or else the code, that best shows why a passage was found.
-  function excerpt({ prose, code }, query) {
-    const fit = (text) => share(text, query) + Number(spaced(text).includes(query.phrase));
-    const [text = prose[0] ?? ""] = best([...prose, ...code], fit);
-    return { text, isCode: code.includes(text), words: query.words };
+  // The passage that best shows why a section was found, and the stems to mark in it.
+  function excerpt({ passages }, { clues }) {
+    const told = (text) =>
+      sum(clues.filter((clue) => holds(text, clue)).map(({ rarity }) => rarity));
+    const fit = ({ text, bold = [], isCode }) =>
+      (told(spaced(text)) + 0.5 * told(joined(bold))) * (isCode ? 0.5 : 1);
+    const [passage] = best(passages, fit);
+    if (!passage) return { text: passages.find(({ isCode }) => !isCode)?.text ?? "", stems: [] };
+    const phrases = clues.flatMap(({ phrases }) => phrases);
+    const held = phrases.filter((phrase) => spaced(passage.text).includes(phrase));
+    return { ...passage, stems: held.flatMap((phrase) => phrase.trim().split(" ")) };
   }
 
-  // First the sections that teach a term of this name, and then the others that hold every word.
+  function read(text) {
+    const query = bookQuery.read(text, commonestFirst, isKnown);
+    return { ...query, clues: query.clues.map(lookedUp) };
+  }
+
+  // First the sections that teach a term of this very name, and then the others by their scores.
   function find(text) {
     const query = read(text);
-    if (!query.words.length) return [];
-    const shortestFirst = bookIndex.terms.toSorted((a, b) => a.name.length - b.name.length);
-    const terms = best(shortestFirst, (term) => termScore(term, query)).slice(0, MOST_TERMS);
-    const results = new Map();
-    for (const term of terms) {
-      const passage = passages.find(({ url }) => url === term.taught);
-      if (!passage || results.has(passage.url)) continue;
-      // The section may know the term by another name than the one that was typed.
-      const names = [query, ...namesOf(term).map(read)];
-      const name = names.find(({ phrase }) => spaced(passage.prose.join(" ")).includes(phrase));
-      const fromProse = excerpt({ ...passage, code: [] }, name ?? query);
-      results.set(passage.url, { ...passage, term, excerpt: fromProse });
-    }
-    for (const passage of best(passages, (one) => passageScore(one, query))) {
-      const shown = results.has(passage.url) || terms.some(({ url }) => url === passage.url);
-      if (!shown) results.set(passage.url, { ...passage, excerpt: excerpt(passage, query) });
-    }
-    return [...results.values()];
+    const terms = [...query.terms, ...query.clues.flatMap(({ terms }) => terms)];
+    const teaching = query.terms.flatMap(({ taught }) =>
+      sections.filter(({ url }) => url === taught[0]),
+    );
+    const others = best(sections, (section) => score(section, query));
+    const isShownAbove = ({ url }) => query.terms.some((term) => term.url === url);
+    return [...new Set([...teaching, ...others])]
+      .filter((section) => !isShownAbove(section))
+      .map((section) => {
+        const { url, title, heading } = section;
+        const term = terms.find(({ taught }) => taught[0] === url);
+        return { url, title, heading, term, excerpt: () => excerpt(section, query) };
+      });
   }
 
-  return { find, stem, WORD };
+  return { find, read };
 })();

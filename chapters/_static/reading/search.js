@@ -3,7 +3,8 @@
   "use strict";
 
   const { make, button } = bookDom;
-  const { find, stem, WORD } = bookRanking;
+  const { find, read } = bookRanking;
+  const { stem, WORD } = bookWords;
   const EXCERPT = 320; // characters
   const AT_A_TIME = 20;
 
@@ -20,16 +21,24 @@
     return rest.length <= EXCERPT ? rest : `${rest.slice(0, EXCERPT).replace(/ \S*$/, "")} …`;
   }
 
-  function marked({ text, words }) {
+  function marked({ text, stems: words }) {
     const pieces = shorten(text, words).split(new RegExp(`(${WORD.source})`, "u"));
     return pieces.map((piece, i) =>
       i % 2 && words.includes(stem(piece)) ? make("mark", {}, piece) : piece,
     );
   }
 
-  function result({ url, title, heading, term, excerpt }) {
+  // To the passage, with the words that marking.js is to mark. If only the heading fits, to that.
+  function address(url, { anchor, text, stems }) {
+    if (!anchor) return url;
+    const words = new Set(text.match(WORD).filter((word) => stems.includes(stem(word))));
+    return `${url.split("#")[0]}?${new URLSearchParams({ mark: [...words].join(" ") })}#${anchor}`;
+  }
+
+  function result({ url, title, heading, term, excerpt: findExcerpt }) {
+    const excerpt = findExcerpt();
     const place = title.endsWith(heading) ? title : `${title} › ${heading}`;
-    const item = make("li", {}, make("a", { href: url }, place));
+    const item = make("li", {}, make("a", { href: address(url, excerpt) }, place));
     if (term) {
       const entry = make("a", { href: term.url, title: "In the glossary" }, term.name);
       item.append(make("p", { className: "found-term" }, entry, `: ${term.meaning}`));
@@ -48,8 +57,10 @@
       more.hidden = list.children.length === found.length;
     }
     extend();
+    const { guesses } = read(query);
+    const guessed = guesses.length ? `, read with “${guesses.join(" ")}”` : "";
     const summary = found.length
-      ? `${found.length} ${found.length === 1 ? "passage" : "passages"} for “${query}”.`
+      ? `${found.length} ${found.length === 1 ? "passage" : "passages"} for “${query}”${guessed}.`
       : `Nothing found for “${query}”. Try fewer words, or only the start of a word.`;
     document.getElementById("search-results").append(make("p", {}, summary), list, more);
   }
