@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+type Height = Callable[[np.ndarray], float]
+type Slopes = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]  # the gradient and the Hessian
+
 MOST_STEPS = 200
 AT_THE_TOP, NEAR_THE_TOP = 1e-16, 1e-7  # squared distances, in standard errors
 
@@ -23,12 +26,12 @@ class Summit(NamedTuple):
 
 
 def climb(
-    height_at: Callable[[np.ndarray], float],
-    derivatives_at: Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]],
+    height_at: Height,
+    derivatives_at: Slopes,
     point: np.ndarray,
     longest_step: np.ndarray | float = np.inf,
 ) -> Summit:
-    """Go uphill from `point`. `derivatives_at` gives the gradient and the Hessian.
+    """Go uphill from `point`.
 
     >>> height, derivatives = lambda x: -((x[0] - 3) ** 2), lambda x: (6 - 2 * x, -2 * np.eye(1))
     >>> summit = climb(height, derivatives, point=np.zeros(1))
@@ -76,7 +79,7 @@ def inverse_curvature(hessian: np.ndarray) -> tuple[np.ndarray, bool]:
 
 
 def _shortened(
-    height_at: Callable[[np.ndarray], float], point: np.ndarray, step: np.ndarray, at_least: float
+    height_at: Height, point: np.ndarray, step: np.ndarray, at_least: float
 ) -> tuple[np.ndarray, float] | None:
     """Halve the step until it ends high enough: far from the top, the parabola is a poor guide."""
     for _ in range(60):

@@ -1,15 +1,17 @@
 """Several models of the same data in one table."""
 
-from typing import Any
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
 
+from glmlib.bayes.draws import Tree
 from glmlib.bayes.pointwise import leave_one_out, weights_of
 from glmlib.errors import GLMError, listed, warn
 from glmlib.frequentist.fit import Fit
 from glmlib.results import Fitted
 from glmlib.same_data import require_same_data
+from glmlib.spec import Signature
 
 
 def compare(*results: Fitted | dict[str, Fitted], **named: Fitted) -> pd.DataFrame:
@@ -33,22 +35,27 @@ def compare(*results: Fitted | dict[str, Fitted], **named: Fitted) -> pd.DataFra
     """
     if len(results) == 1 and isinstance(results[0], dict):
         named, results = results[0] | named, ()
-    everything: list[Any] = [*results, *named.values()]
-    are_fits = all(isinstance(result, Fit) for result in everything)
-    are_posteriors = all("posterior" in getattr(result, "children", ()) for result in everything)
-    if not everything or not (are_fits or are_posteriors):
+    everything = [*results, *named.values()]
+    fits = [result for result in everything if isinstance(result, Fit)]
+    posteriors = [result for result in everything if _is_posterior(result)]
+    if not everything or len(fits or posteriors) < len(everything):
         raise GLMError("compare takes results of one kind: max_likelihood()'s, or posterior()'s.")
-    signatures = [result.spec.signature if are_fits else result.attrs for result in everything]
+    signatures = [fit.spec.signature for fit in fits] or [post.attrs for post in posteriors]
     ours = [signature for signature in signatures if "outcome" in signature]
     for i, signature in enumerate(ours):
         for other in ours[:i]:
             require_same_data(other, signature)
     names = _labels(signatures[: len(results)]) + list(named)
-    by_name = dict(zip(names, everything, strict=True))
-    return _by_aic(by_name) if are_fits else _by_loo(by_name)
+    if fits:
+        return _by_aic(dict(zip(names, fits, strict=True)))
+    return _by_loo(dict(zip(names, posteriors, strict=True)))
 
 
-def _labels(signatures: list[dict[str, Any]]) -> list[str]:
+def _is_posterior(result: object) -> TypeGuard[Tree]:
+    return "posterior" in getattr(result, "children", ())
+
+
+def _labels(signatures: list[Signature]) -> list[str]:
     """The shortest labels that tell the models apart."""
     for pattern in ("{formula}", "{formula} ({family})", "{formula} ({family}, {link})"):
         labels = [pattern.format(**s) for s in signatures if "formula" in s]
@@ -65,7 +72,7 @@ def _by_aic(fits: dict[str, Fit]) -> pd.DataFrame:
     return table
 
 
-def _by_loo(posteriors: dict[str, Any]) -> pd.DataFrame:
+def _by_loo(posteriors: dict[str, Tree]) -> pd.DataFrame:
     _require_same_outcome(list(posteriors.values()))
     loos = {name: leave_one_out(post) for name, post in posteriors.items()}
     best = max(loos.values(), key=lambda loo: loo.weights @ loo.elpd)
@@ -91,7 +98,7 @@ def _by_loo(posteriors: dict[str, Any]) -> pd.DataFrame:
     return table.sort_values("elpd", ascending=False, kind="stable")
 
 
-def _require_same_outcome(posteriors: list[Any]) -> None:
+def _require_same_outcome(posteriors: list[Tree]) -> None:
     """PyMC's and Bambi's posteriors have no signature, so we look at their data."""
     if all("outcome" in post.attrs for post in posteriors):
         return

@@ -1,7 +1,6 @@
 """The priors of a model: weak ones that scale with the data, unless the reader has better."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,9 +9,11 @@ from glmlib.climbing import climb, inverse_curvature
 from glmlib.delta import Delta
 from glmlib.errors import GLMError, unknown
 from glmlib.likelihood import Likelihood
-from glmlib.parameters import POSITIVE, REAL, Parameter
+from glmlib.parameters import POSITIVE, REAL, Parameter, Params
 from glmlib.priors import Flat, Prior
 from glmlib.spec import Model, Spec
+
+type Priors = dict[str, Prior] | str | None  # by name, "flat", or the defaults
 
 STEPS = 2.5
 
@@ -37,7 +38,7 @@ def default_priors(model: Model) -> dict[str, Prior]:
     return with_priors(model.spec, None).priors
 
 
-def with_priors(spec: Spec, chosen: Any) -> Blueprint:
+def with_priors(spec: Spec, chosen: Priors) -> Blueprint:
     """The default priors, with the reader's choices in their place."""
     parameters = _with_default_priors(spec)
     if isinstance(chosen, str) and chosen == "flat":
@@ -82,7 +83,7 @@ def _with_default_priors(spec: Spec) -> list[Parameter]:
     for own in spec.parameters:
         if own.name in variances:
             place = variances.index(own.name)
-            q = len(spec.design.groupings[place].terms) * (len(spec.eta_labels) or 1)
+            q = len(spec.design.groupings[place].terms) * spec.n_etas
             name, labels = f"sd_{spec.group_names[place]}", tuple(range(q))
             own = Parameter(name, POSITIVE, own.prior, labels=labels, needs_proper_prior=True)
         if own.replaces_intercept:
@@ -91,7 +92,7 @@ def _with_default_priors(spec: Spec) -> list[Parameter]:
     return parameters
 
 
-def _rough_fit(spec: Spec, step: float) -> tuple[dict[str, Any], dict[str, Any]]:
+def _rough_fit(spec: Spec, step: float) -> tuple[Params, Params]:
     """Estimates for centred predictors, and their standard errors, by name.
 
     This is maximum likelihood with a faint pull towards the start, which keeps it finite.
@@ -108,7 +109,7 @@ def _rough_fit(spec: Spec, step: float) -> tuple[dict[str, Any], dict[str, Any]]
         gradient, hessian = likelihood.derivatives(point)
         return gradient - pull * (point - start), hessian - np.diag(pull)
 
-    def by_name(point: np.ndarray) -> dict[str, Any]:
+    def by_name(point: np.ndarray) -> Params:
         beta, params = likelihood.split(point)
         return dict(zip(spec.coef_names, spec.T @ beta, strict=True)) | params
 
@@ -118,13 +119,13 @@ def _rough_fit(spec: Spec, step: float) -> tuple[dict[str, Any], dict[str, Any]]
         return estimates, dict.fromkeys(estimates, np.inf)
     delta = Delta(summit.point, inverse_curvature(summit.hessian)[0])
     nudged = [by_name(point) for point in delta.points]
-    errors = {
+    errors: Params = {
         name: delta.standard_error(np.array([one[name] for one in nudged])) for name in estimates
     }
     return estimates, errors
 
 
-def _suitable(prior: Any, parameter: Parameter) -> Prior:
+def _suitable(prior: object, parameter: Parameter) -> Prior:
     name, support = parameter.name, parameter.support
     if not isinstance(prior, Prior):
         raise GLMError(f"The prior of {name!r} must come from glmlib.priors, such as Normal(0, 1).")

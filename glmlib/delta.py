@@ -5,9 +5,9 @@ a weighted sum of the estimates, with those slopes as the weights.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 NUDGE = 1e-3  # standard errors
 
@@ -25,7 +25,7 @@ class Delta:
         self.run = NUDGE * np.where(sd > 0, sd, 1)
         self.points = np.vstack([point, point + np.diag(self.run), point - np.diag(self.run)])
 
-    def push(self, quantity: Callable[[np.ndarray], Any]) -> np.ndarray:
+    def push(self, quantity: Callable[[np.ndarray], ArrayLike]) -> np.ndarray:
         """The quantity at the estimates, and then after each nudge."""
         return np.array([quantity(point) for point in self.points], dtype=float)
 
@@ -34,11 +34,11 @@ class Delta:
         up, down = np.split(values[1:], 2)
         return np.moveaxis(up - down, 0, -1) / (2 * self.run)
 
-    def standard_error(self, values: np.ndarray) -> Any:
+    def standard_error(self, values: np.ndarray) -> np.ndarray:
         return sd_of_sum(self.slopes(values), self.cov)
 
 
-def sd_of_sum(weights: np.ndarray, cov: np.ndarray) -> Any:
+def sd_of_sum(weights: np.ndarray, cov: np.ndarray) -> np.ndarray:
     """The SD of a weighted sum of numbers with this covariance. Weights run along the last axis."""
     flat = weights.reshape(-1, len(cov))
     variance = np.sum((flat @ cov) * flat, axis=1).reshape(weights.shape[:-1])

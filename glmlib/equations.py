@@ -17,7 +17,7 @@ from scipy import special
 
 from glmlib.design import Rows
 from glmlib.families import Family
-from glmlib.parameters import POSITIVE, REAL, UNIT, Params
+from glmlib.parameters import POSITIVE, REAL, UNIT, Numbers, Params
 
 
 class Varying(NamedTuple):
@@ -88,6 +88,11 @@ class Equations:
             by_row[own.name] = support.from_free(support.to_free(params[own.name]) + shift)
         return eta, by_row
 
+    def for_new_groups(self, params: Params) -> Params:
+        """The parameters without the fitted groups' own random effects."""
+        known = [term.u for term in self.random]
+        return {name: value for name, value in params.items() if name not in known}
+
     def loglik(self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params) -> np.ndarray:
         """Each row's log-likelihood, given its group's random effects."""
         return self.family.loglik(y, *self.at(rows, beta, params), rows)
@@ -116,7 +121,7 @@ class Equations:
         for term in self.random:
             Z = rows.Z[:, term.start : term.stop]
             if term.u in params:
-                Z = Z * (rows.groups[:, [term.number]] >= params[term.u].shape[-2])
+                Z = Z * (rows.groups[:, [term.number]] >= np.shape(params[term.u])[-2])
             cov = as_matrix(params[term.cov])
             q, etas = Z.shape[1], cov.shape[-1] // Z.shape[1]
             cov = cov.reshape(-1, q, etas, q, etas)
@@ -136,21 +141,22 @@ class Equations:
             size = (len(root), rows.groups[:, term.number].max() + 1, root.shape[-1])
             u = rng.normal(size=size) @ root.mT
             if term.u in params:
-                u[:, : params[term.u].shape[-2]] = 0  # those groups have their own
+                u[:, : np.shape(params[term.u])[-2]] = 0  # those groups have their own
             eta = eta + _added(rows, term, u).reshape(eta.shape)
         return self.family.draw(eta, by_row, rows, rng)
 
 
-def as_matrix(triangle: np.ndarray) -> np.ndarray:
+def as_matrix(triangle: Numbers) -> np.ndarray:
     """A symmetric matrix from its lower triangle, which runs row by row along the last axis.
 
     >>> as_matrix(np.array([4, 1, 9]))
     array([[4., 1.],
            [1., 9.]])
     """
-    size = int(np.sqrt(2 * triangle.shape[-1]))
+    *by_draw, length = np.shape(triangle)
+    size = int(np.sqrt(2 * length))
     row, column = np.tril_indices(size)
-    matrix = np.zeros((*triangle.shape[:-1], size, size))
+    matrix = np.zeros((*by_draw, size, size))
     matrix[..., row, column] = matrix[..., column, row] = triangle
     return matrix
 
@@ -164,9 +170,9 @@ def square_root(cov: np.ndarray) -> np.ndarray:
     return sd * (directions * np.sqrt(np.maximum(variances, 0))[..., None, :]) @ directions.mT
 
 
-def _added(rows: Rows, term: Random, u: np.ndarray) -> np.ndarray:
+def _added(rows: Rows, term: Random, u: Numbers) -> np.ndarray:
     """Z u, by draw, row and eta. A group that u does not reach gets 0."""
-    codes, Z = rows.groups[:, term.number], rows.Z[:, term.start : term.stop]
+    u, codes, Z = np.asarray(u), rows.groups[:, term.number], rows.Z[:, term.start : term.stop]
     is_known = codes < u.shape[-2]
     u = u.reshape(-1, u.shape[-2], Z.shape[1], u.shape[-1] // Z.shape[1])
     return np.einsum("nq,dnqa->dna", Z * is_known[:, None], u[:, codes * is_known])

@@ -1,7 +1,6 @@
 """The parameters that formulas add to a family's own: slopes for those, and groups' variances."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -9,12 +8,12 @@ from glmlib.design import Design, Grouping, Rows
 from glmlib.equations import Equations, Random, Varying
 from glmlib.errors import GLMError, listed
 from glmlib.families import Family
-from glmlib.parameters import POSITIVE, REAL, UNIT, Limit, Parameter
+from glmlib.parameters import POSITIVE, REAL, UNIT, Level, Limit, Parameter
 from glmlib.priors import HalfStudentT, Normal
 
 
 def with_extras(
-    design: Design, family: Family, y: np.ndarray, rows: Rows, levels: list[Any]
+    design: Design, family: Family, y: np.ndarray, rows: Rows, levels: list[Level]
 ) -> tuple[Parameter, ...]:
     """Each of the family's parameters with any slopes behind it, and then the groups' variances."""
     own = family.parameters(y, rows, levels)
@@ -31,18 +30,7 @@ def with_extras(
         if formula is None or len(formula.terms) == 1:
             parameters.append(parameter)
         else:
-            labels = tuple(range(len(formula.terms) - 1))
-            name, start = f"{parameter.name}_slopes", np.zeros(len(labels))
-            slopes = Parameter(
-                name,
-                REAL,
-                Normal(0, 1),
-                start,
-                f"{parameter.name}_slope",
-                labels,
-                needs_proper_prior=True,
-            )
-            parameters += [parameter, slopes]
+            parameters += [parameter, _slopes(parameter.name, len(formula.terms) - 1)]
 
     _, step = family.eta_scale(y, rows)
     for term, grouping in zip(_random(design), design.groupings, strict=True):
@@ -71,6 +59,11 @@ def equations_of(design: Design, family: Family, parameters: tuple[Parameter, ..
             varying.append(Varying(name, own.support is UNIT, bool(own.limit), start, stop))
         start = stop
     return Equations(family, tuple(varying), _random(design))
+
+
+def _slopes(name: str, count: int) -> Parameter:
+    slopes = Parameter(f"{name}_slopes", REAL, Normal(0, 1), np.zeros(count), f"{name}_slope")
+    return replace(slopes, labels=tuple(range(count)), needs_proper_prior=True)
 
 
 def _random(design: Design) -> tuple[Random, ...]:

@@ -4,8 +4,6 @@ This class is only the front. It makes a frozen description, and hands that to w
 """
 
 from copy import copy
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,9 +20,10 @@ from glmlib.families import Family, family_called
 from glmlib.frequentist.fit import Fit
 from glmlib.frequentist.maximum import maximize
 from glmlib.frequentist.mixed import SINGULAR
+from glmlib.parameters import Level
 from glmlib.priors import Prior
 from glmlib.results import Fitted
-from glmlib.spec import describe
+from glmlib.spec import Signature, describe
 
 
 class GLM:
@@ -85,8 +84,8 @@ class GLM:
         _check_columns(chosen, exposure=exposure, trials=trials, frequencies=frequencies)
         self.spec = describe(Design(formula, data, exposure, trials, frequencies), chosen)
         self._chosen_priors, self.has_default_priors = copy(priors), not priors
-        if priors is not None:
-            self.blueprint = with_priors(self.spec, priors)  # a slip in them should show at once
+        # A slip in the reader's priors should show at once. The defaults can wait.
+        self._blueprint = None if priors is None else with_priors(self.spec, priors)
 
     def with_outcome(self, y: ArrayLike) -> "GLM":
         """The same model and predictors, with these values of y: one for each row, or case.
@@ -102,7 +101,7 @@ class GLM:
         """
         model = copy(self)
         model.spec = self.spec.with_outcome(y)
-        vars(model).pop("blueprint", None)  # default priors follow the outcome's scale
+        model._blueprint = None  # default priors follow the outcome's scale
         return model
 
     # The frequentist answers
@@ -195,7 +194,7 @@ class GLM:
         predictor: str,
         by: str | list[str] | None = None,
         *,
-        at: dict[str, Any] | None = None,
+        at: dict[str, ArrayLike] | None = None,
         weights: str = "observed",
         groups: str = "population",
         level: float = 0.95,
@@ -216,8 +215,7 @@ class GLM:
             groups: with random effects, mu is averaged over the population of groups. "typical"
                 gives it for a group whose random effects are all 0, as emmeans does.
         """
-        options: dict[str, Any] = {"at": at, "weights": weights, "groups": groups, "level": level}
-        return effects.means(self.spec, result, predictor, by, **options)
+        return effects.means(self.spec, result, predictor, by, at, weights, groups, level)
 
     def effects(
         self,
@@ -225,7 +223,7 @@ class GLM:
         predictor: str,
         by: str | list[str] | None = None,
         *,
-        at: dict[str, Any] | None = None,
+        at: dict[str, ArrayLike] | None = None,
         ratio: bool = False,
         interaction: bool = False,
         weights: str = "observed",
@@ -245,9 +243,8 @@ class GLM:
                 that is undone first. A posterior's ratio is summed up on the log scale.
             interaction: give the differences between the effects at each two values of `by`.
         """
-        options: dict[str, Any] = {"at": at, "weights": weights, "groups": groups, "level": level}
         return effects.effects(
-            self.spec, result, predictor, by, ratio=ratio, interaction=interaction, **options
+            self.spec, result, predictor, by, at, ratio, interaction, weights, groups, level
         )
 
     def residuals(self, result: Fitted, seed: int | None = None) -> pd.Series:
@@ -267,9 +264,11 @@ class GLM:
 
     # What the model is made of
 
-    @cached_property
+    @property
     def blueprint(self) -> Blueprint:
-        return with_priors(self.spec, self._chosen_priors)
+        if self._blueprint is None:
+            self._blueprint = with_priors(self.spec, self._chosen_priors)
+        return self._blueprint
 
     @property
     def priors(self) -> dict[str, Prior]:
@@ -292,7 +291,7 @@ class GLM:
         return list(self.spec.design.predictors)
 
     @property
-    def levels(self) -> list[Any]:
+    def levels(self) -> list[Level]:
         return list(self.spec.levels)
 
     @property
@@ -308,9 +307,9 @@ class GLM:
         return self.spec.family
 
     @property
-    def signature(self) -> dict[str, Any]:
+    def signature(self) -> Signature:
         """What tells this model's results from another's, and its data from other data."""
-        return dict(self.spec.signature)
+        return self.spec.signature.copy()
 
     def __repr__(self) -> str:
         return repr(self.blueprint)
@@ -327,12 +326,10 @@ class GLM:
             )
 
 
-def _check_columns(family: Family, **columns: Any) -> None:
+def _check_columns(family: Family, **columns: str | None) -> None:
     for argument, column in columns.items():
         if column is not None and argument not in ("frequencies", family.size_argument):
             raise GLMError(f"The {family.name} family takes no {argument}=. Choose another family.")
-        if not isinstance(column, str | None):
-            raise GLMError(f"{argument}= takes the name of a column, not the values.")
     if family.size_argument == "trials" and columns["trials"] is None:
         raise GLMError(
             f"A {family.name} model needs trials='...', the column with the number of trials. "

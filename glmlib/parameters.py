@@ -4,9 +4,9 @@ Optimizers and samplers like to move freely, so they work on a stand-in that can
 number: log(sigma) for sigma, say. We call that the parameter's free value.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -14,7 +14,10 @@ from scipy import special
 from glmlib.priors import Beta, Flat, HalfFlat, Prior
 
 type Seed = int | np.random.Generator | None
-type Params = dict[str, Any]  # the values of a family's own parameters, such as {"sigma": 5.2}
+type Numbers = float | np.ndarray  # one number, or one for each row or draw
+type Level = Hashable  # one of a factor's values, such as "warm", 2 or True
+type Arrays = dict[str, np.ndarray]  # such as each parameter's draws
+type Params = dict[str, Numbers]  # the values of a family's own parameters, such as {"sigma": 5.2}
 
 
 class Support(NamedTuple):
@@ -27,8 +30,8 @@ class Support(NamedTuple):
     """
 
     name: str
-    to_free: Callable[[Any], Any]
-    from_free: Callable[[Any], Any]
+    to_free: Callable[[Numbers], np.ndarray]
+    from_free: Callable[[Numbers], np.ndarray]
     flat: Prior  # the prior under which all its values count the same
     advice: str  # for someone who has chosen a prior with other bounds
 
@@ -37,13 +40,15 @@ class Support(NamedTuple):
         return self.name
 
 
-def _first_and_log_gaps(values: np.ndarray) -> np.ndarray:
+def _first_and_log_steps(values: Numbers) -> np.ndarray:
+    values = np.asarray(values)
     return np.concatenate([values[..., :1], np.log(np.diff(values))], axis=-1)
 
 
-def _rising_values(free: np.ndarray) -> np.ndarray:
-    first_and_gaps = np.concatenate([free[..., :1], np.exp(free[..., 1:])], axis=-1)
-    return first_and_gaps.cumsum(axis=-1)
+def _rising_values(free: Numbers) -> np.ndarray:
+    free = np.asarray(free)
+    first_and_steps = np.concatenate([free[..., :1], np.exp(free[..., 1:])], axis=-1)
+    return first_and_steps.cumsum(axis=-1)
 
 
 ANY_SIGN = "can have either sign: use Normal, StudentT or Flat"
@@ -58,13 +63,13 @@ POSITIVE = Support(
 UNIT = Support(
     "UNIT", special.logit, special.expit, Beta(1, 1), "lies between 0 and 1: use Beta or Flat"
 )
-ORDERED = Support("ORDERED", _first_and_log_gaps, _rising_values, Flat(), ANY_SIGN)
+ORDERED = Support("ORDERED", _first_and_log_steps, _rising_values, Flat(), ANY_SIGN)
 
 
 class Limit(NamedTuple):
     """An end of a parameter's range, at which its family turns into a simpler one."""
 
-    value: Any
+    value: Numbers
     family: str
 
 
@@ -86,9 +91,9 @@ class Parameter:
     name: str
     support: Support
     prior: Prior
-    start: Any = 0.0
+    start: Numbers = 0.0
     dimension: str = ""
-    labels: tuple[Any, ...] = ()
+    labels: tuple[Level, ...] = ()
     limit: Limit | None = None
     needs_proper_prior: bool = False
     replaces_intercept: bool = False
@@ -108,7 +113,7 @@ def free_vector(parameters: tuple[Parameter, ...], params: Params) -> np.ndarray
     return np.hstack([np.zeros(0), *free])
 
 
-def values_from(parameters: tuple[Parameter, ...], free: np.ndarray) -> Params:
+def values_from(parameters: tuple[Parameter, ...], free: np.ndarray) -> Arrays:
     """The way back from `free_vector`. The vector runs along the last axis."""
     params, start = {}, 0
     for parameter in parameters:

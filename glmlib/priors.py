@@ -6,10 +6,11 @@ Normal(mu=100, sigma=15)
 
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from scipy import stats
+from scipy.stats.distributions import rv_frozen
 
 from glmlib.errors import GLMError
 
@@ -30,7 +31,7 @@ class Prior:
         arguments = ", ".join(f"{name}={value:.12g}" for name, value in vars(self).items())
         return f"{type(self).__name__}({arguments})"
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         """The same distribution from scipy.stats, to plot its `pdf` or draw with `rvs`."""
         raise GLMError("A flat prior is improper: nothing can be drawn from it. Use a proper one.")
 
@@ -54,7 +55,7 @@ class Normal(Prior):
     mu: float
     sigma: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return stats.norm(self.mu, self.sigma)
 
 
@@ -66,7 +67,7 @@ class StudentT(Prior):
     mu: float
     sigma: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return stats.t(self.nu, self.mu, self.sigma)
 
 
@@ -77,7 +78,7 @@ class HalfNormal(Prior):
     bounds = (0, np.inf)
     sigma: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return stats.halfnorm(scale=self.sigma)
 
 
@@ -89,7 +90,7 @@ class HalfStudentT(Prior):
     nu: float
     sigma: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return _HalfT(a=0)(self.nu, scale=self.sigma)
 
 
@@ -101,7 +102,7 @@ class Gamma(Prior):
     alpha: float
     beta: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return stats.gamma(self.alpha, scale=1 / self.beta)
 
 
@@ -113,7 +114,7 @@ class LogNormal(Prior):
     mu: float
     sigma: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return stats.lognorm(self.sigma, scale=np.exp(self.mu))
 
 
@@ -125,7 +126,7 @@ class Beta(Prior):
     alpha: float
     beta: float
 
-    def scipy(self) -> Any:
+    def scipy(self) -> rv_frozen:
         return stats.beta(self.alpha, self.beta)
 
 

@@ -81,7 +81,7 @@ class FromDraws:
 
     def centre(self) -> tuple[np.ndarray, Params]:
         beta, by_name = draws.stacked(self.tree)
-        params = {name: values.mean(axis=0) for name, values in by_name.items()}
+        params: Params = {name: values.mean(axis=0) for name, values in by_name.items()}
         for parameter in self.spec.own_parameters.values():
             # The mean of log(theta), say: that of theta itself would follow a few huge draws.
             free = parameter.support.to_free(by_name[parameter.name])

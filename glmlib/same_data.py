@@ -1,12 +1,11 @@
 """Likelihoods can be compared only if they are about the same observations."""
 
-from typing import Any
-
 from glmlib.errors import GLMError
 from glmlib.families import FAMILIES
+from glmlib.spec import Signature
 
 
-def require_same_data(one: dict[str, Any], other: dict[str, Any]) -> None:
+def require_same_data(one: Signature, other: Signature) -> None:
     """Refuse two models whose likelihoods are not about the same observations."""
     pair = f"{one['formula']!r} and {other['formula']!r}"
     same_table = one["rows_given"] == other["rows_given"]

@@ -21,7 +21,7 @@ def separating_terms(spec: Spec, X: np.ndarray, terms: list[str]) -> list[str]:
     A = spec.family.improvements(spec.y, spec.rows._replace(X=X))
     if A is None:
         return []
-    term_of = np.repeat(terms, len(spec.eta_labels) or 1)  # for each coefficient
+    term_of = np.repeat(terms, spec.n_etas)  # for each coefficient
     cost = np.full(A.shape[1], 1e-6)  # intercepts and thresholds are cheap, so slopes get the blame
     cost[: len(term_of)] += term_of != "Intercept"
     size = np.abs(_cheapest_direction(A, cost))

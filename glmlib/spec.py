@@ -3,19 +3,31 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
-from typing import Any, Protocol
+from typing import Protocol, TypedDict
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from glmlib.design import Data, Design, Rows, as_table, columns, too_few_rows
 from glmlib.equations import Equations
 from glmlib.errors import GLMError
 from glmlib.extras import equations_of, with_extras
 from glmlib.families import CASES_PER_COEFFICIENT, Family, Tests
-from glmlib.parameters import Parameter, Params
+from glmlib.parameters import Level, Parameter, Params
 
 MOST_CASES = 5_000_000  # for work that needs a table of frequencies written out
+
+
+class Signature(TypedDict):
+    """What tells one model's results from another's, and its data from other data."""
+
+    formula: str
+    family: str
+    link: str
+    outcome: str  # a checksum
+    rows_given: int
+    rows_kept: str  # another
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +37,12 @@ class Spec:
     family: Family
     design: Design  # codes new data
     positions: np.ndarray  # where each row stands in the design's table
-    outcome_dtype: Any
+    outcome_dtype: columns.Dtype
     y: np.ndarray  # the outcome, with levels as 0, 1, 2, ...
-    levels: list[Any]
+    levels: list[Level]
     terms: list[str]  # one for each column of X
     rows: Rows  # X, and each row's offset, trials and weight
-    parameters: tuple[
-        Parameter, ...
-    ]  # all but the coefficients: sigma, say, or the groups' variance
+    parameters: tuple[Parameter, ...]  # all but the coefficients, such as sigma
 
     # A climb goes best on predictors that are centred, uncorrelated and of size 1. It gets
     # Z = (X - X_mean) @ T in place of X, so no result depends on the predictors' units.
@@ -105,9 +115,13 @@ class Spec:
         return self.family.describe_outcome(self.outcome_name, self.levels)
 
     @property
-    def eta_labels(self) -> tuple[Any, ...]:
+    def eta_labels(self) -> tuple[Level, ...]:
         """A nominal outcome has a linear predictor for each of these levels. Others have one."""
         return self.family.eta_labels(self.levels)
+
+    @property
+    def n_etas(self) -> int:
+        return len(self.eta_labels) or 1
 
     @property
     def is_nominal(self) -> bool:
@@ -155,11 +169,10 @@ class Spec:
         if "Intercept" in self.terms:
             back[0] -= self.X_mean @ self.T  # what centring has added to the intercept
         # A nominal outcome has a coefficient for each term and level, and each level goes alike.
-        return np.kron(back, np.eye(len(self.eta_labels) or 1))
+        return np.kron(back, np.eye(self.n_etas))
 
     @cached_property
-    def signature(self) -> dict[str, Any]:
-        """What tells this model's results from another's, and its data from other data."""
+    def signature(self) -> Signature:
         outcome = [self.levels[code] for code in self.y] if self.levels else self.y.tolist()
         outcome = [float(value) if isinstance(value, int) else value for value in outcome]
         observed = [outcome, self.rows.trials.tolist(), self.rows.weights.tolist()]
@@ -185,7 +198,7 @@ class Spec:
         return rows._replace(X=rows.X[:, left_out:])
 
     def standardized(self, rows: Rows) -> Rows:
-        """Any rows, on the scale of `standard_rows`."""
+        """Other rows, on the scale of `standard_rows`."""
         return rows._replace(X=(rows.X - self.X_mean) @ self.T)
 
     def has_numbers(self, y: np.ndarray, rows: Rows) -> bool:
@@ -211,14 +224,14 @@ class Spec:
                 params[parameter.name] = params[parameter.name] + shift
         return beta, params
 
-    def with_outcome(self, values: Any) -> "Spec":
+    def with_outcome(self, values: ArrayLike) -> "Spec":
         """The same predictors with another outcome, given for each row or for each case."""
         if np.shape(values) not in [(len(self.y),), (self.n,)] or pd.isna(values).any():
             raise GLMError(
                 f"The new outcome needs one value for each of the {self.n} cases that the model "
                 "uses, in their order, and none missing. For other rows, make a new GLM."
             )
-        spec = self if len(values) == len(self.y) else self.by_case()
+        spec = self if np.size(values) == len(self.y) else self.by_case()
         outcome = pd.Series(values, name=self.outcome_name, copy=True)
         if isinstance(self.outcome_dtype, pd.CategoricalDtype) and outcome.isin(self.levels).all():
             outcome = outcome.astype(object).astype(self.outcome_dtype)  # the model's own order
@@ -309,7 +322,7 @@ def _scaled(X: np.ndarray) -> np.ndarray:
 
 def _standardized(rows: Rows, X_mean: np.ndarray) -> tuple[np.ndarray, Rows]:
     centred = rows.X - X_mean
-    share = rows.weights / rows.weights.sum()
+    proportion = rows.weights / rows.weights.sum()
     # QR splits a matrix into uncorrelated columns of length 1, times R. So undoing R leaves those.
-    T = np.linalg.inv(np.linalg.qr(centred * np.sqrt(share)[:, None], mode="r"))
+    T = np.linalg.inv(np.linalg.qr(centred * np.sqrt(proportion)[:, None], mode="r"))
     return T, rows._replace(X=centred @ T)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from glmlib.design import Rows
 from glmlib.equations import Equations
 from glmlib.errors import GLMError
 from glmlib.families import family_called
-from glmlib.parameters import ORDERED, Params, Seed
+from glmlib.parameters import ORDERED, Arrays, Level, Params, Seed
 from glmlib.spec import Spec
 
 if TYPE_CHECKING:  # elsewhere it is imported where it is needed, since that takes a moment
@@ -28,17 +28,17 @@ NUMBERS_AT_A_TIME = 250_000
 
 def as_tree(
     blueprint: Blueprint,
-    values: Params,
+    values: Arrays,
     roots: list[np.ndarray],
     group: str,
-    statistics: Params | None = None,
+    statistics: Arrays | None = None,
 ) -> Tree:
     """Undo the centring, name the draws, and keep the data that LOO will need beside them."""
     import xarray as xr
 
     spec = blueprint.spec
     chains, length = values[blueprint.parameters[0].name].shape[:2]
-    coords: dict[str, Any] = {"chain": np.arange(chains), "draw": np.arange(length)}
+    coords = {"chain": np.arange(chains), "draw": np.arange(length)}
     shown, further, labels = extras.for_the_tree(blueprint, values, roots)
     variables: extras.Variables = {}
     for parameter, (name, draws) in zip(
@@ -49,14 +49,14 @@ def as_tree(
             labels |= dict.fromkeys(dimensions, _storable(parameter.labels))
             variables[name] = (["chain", "draw", *dimensions], draws)
 
-    def dataset(variables: extras.Variables) -> Any:
+    def dataset(variables: extras.Variables) -> xr.Dataset:
         found = xr.Dataset(variables, coords)
         return found.assign_coords({name: labels[name] for name in labels if name in found.dims})
 
-    about = spec.signature | {"glmlib_format": 1}
+    about = {**spec.signature, "glmlib_format": 1}
     if not spec.is_plain:
         about |= {"glmlib_format": 2, "equations": spec.equations.as_text()}
-    constants: dict[str, Any] = {"X": (("row", "term"), spec.rows.X)}
+    constants: extras.Variables = {"X": (("row", "term"), spec.rows.X)}
     for name, part in spec.rows._asdict().items():
         if name != "X" and part.size:
             constants[name] = (("row", f"{name}_column")[: part.ndim], part)
@@ -87,7 +87,7 @@ def prior(blueprint: Blueprint, seed: Seed, draws: int) -> Tree:
     return as_tree(blueprint, values, roots, "prior")
 
 
-def stacked(tree: Tree) -> tuple[np.ndarray, Params]:
+def stacked(tree: Tree) -> tuple[np.ndarray, Arrays]:
     """beta and the family's own parameters, each with the draws of all chains along axis 0."""
     params = {}
     for group in [draws_group(tree), *([tree["coded"]] if "coded" in tree.children else [])]:
@@ -105,7 +105,7 @@ def in_batches(tree: Tree, n_rows: int) -> Iterator[tuple[np.ndarray, Params]]:
     return batches(*stacked(tree), n_rows)
 
 
-def batches(beta: np.ndarray, params: Params, n_rows: int) -> Iterator[tuple[np.ndarray, Params]]:
+def batches(beta: np.ndarray, params: Arrays, n_rows: int) -> Iterator[tuple[np.ndarray, Params]]:
     """beta and params for a few draws at a time, shaped for a family to apply them to n_rows.
 
     All draws at once, for every row and level, can fill gigabytes.
@@ -151,7 +151,7 @@ def draws_table(post: Tree) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.MultiIndex.from_product(counts, names=["chain", "draw"]))
 
 
-def draws_group(tree: Tree) -> Any:
+def draws_group(tree: Tree) -> Tree:
     """The part of the tree that holds the parameters."""
     for name in ("posterior", "prior"):
         if name in getattr(tree, "children", ()):
@@ -159,7 +159,7 @@ def draws_group(tree: Tree) -> Any:
     raise GLMError(f"Expected draws, as model.posterior() returns, not a {type(tree).__name__}.")
 
 
-def _uncentred(blueprint: Blueprint, values: Params) -> Params:
+def _uncentred(blueprint: Blueprint, values: Arrays) -> Arrays:
     spec = blueprint.spec
     slopes = zip(spec.coef_names, spec.X_mean, strict=True)
     shift = np.asarray(sum(mean * values[name] for name, mean in slopes if name != "Intercept"))
@@ -175,7 +175,7 @@ def _uncentred(blueprint: Blueprint, values: Params) -> Params:
     return named
 
 
-def _storable(labels: tuple[Any, ...]) -> list[Any]:
+def _storable(labels: tuple[Level, ...]) -> list[Level]:
     """A netCDF file holds numbers or text, and not the intervals that pd.cut makes."""
     if all(isinstance(label, Real) for label in labels):
         return list(labels)

@@ -1,15 +1,14 @@
 """The one posterior in the book that needs no sampler."""
 
-from typing import Any
-
 import numpy as np
 from scipy import stats
+from scipy.stats.distributions import rv_frozen
 
 from glmlib.errors import GLMError
 from glmlib.spec import Model
 
 
-def flat_prior_posterior(model: Model) -> dict[str, Any]:
+def flat_prior_posterior(model: Model) -> dict[str, rv_frozen]:
     """The exact posterior of a Gaussian model under flat priors on the coefficients and on sigma.
 
     The result maps each parameter to a scipy.stats distribution. With n rows and k coefficients,

@@ -5,17 +5,17 @@ on a predictor's units or origin. It draws each group's effects as standard norm
 a square root of their covariance turns into u. Here all that is put in terms of the formula again.
 """
 
+from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from scipy import stats
 
 from glmlib.blueprint import LKJ, Blueprint
-from glmlib.parameters import REAL, Parameter, Params
+from glmlib.parameters import REAL, Arrays, Level, Parameter
 from glmlib.priors import Normal
 
-type Variables = dict[str, tuple[Any, ...]]  # as xarray takes them: dimensions and values
+type Variables = dict[str, tuple[Sequence[str], np.ndarray]]  # dimensions and values, for xarray
 
 BY_DRAW = ("chain", "draw")
 
@@ -35,7 +35,7 @@ def start_of_roots(blueprint: Blueprint) -> np.ndarray:
     return np.concatenate([np.zeros(0), *(root[np.tril_indices(len(root))] for root in roots)])
 
 
-def roots_from_sampler(blueprint: Blueprint, values: Params) -> list[np.ndarray]:
+def roots_from_sampler(blueprint: Blueprint, values: Arrays) -> list[np.ndarray]:
     """PyMC frees a Cholesky factor by taking the logarithm of its diagonal."""
     roots = []
     for i, sd in enumerate(blueprint.sds):
@@ -58,18 +58,16 @@ def root_from_prior(sd: Parameter, draws: int, rng: np.random.Generator) -> np.n
 
 
 def for_the_tree(
-    blueprint: Blueprint, values: Params, roots: list[np.ndarray]
-) -> tuple[Variables, dict[str, Variables], dict[str, list[str]]]:
+    blueprint: Blueprint, values: Arrays, roots: list[np.ndarray]
+) -> tuple[Variables, dict[str, Variables], dict[str, Sequence[Level]]]:
     """The variables to show beside the coefficients, the tree's further groups, and labels."""
     spec = blueprint.spec
     shown: Variables = {}
     further: dict[str, Variables] = {"random_effects": {}, "coded": {}}
-    labels = {}
+    labels: dict[str, Sequence[Level]] = {}
     for own in spec.equations.varying:
-        formula, support = (
-            spec.design.of_parameters[own.name],
-            spec.own_parameters[own.name].support,
-        )
+        formula = spec.design.of_parameters[own.name]
+        support = spec.own_parameters[own.name].support
         standard = np.dstack([support.to_free(values[own.name]), values[own.slopes]])
         labels[f"{own.name}_term"] = formula.terms
         shown[own.coefficients] = ((*BY_DRAW, f"{own.name}_term"), standard @ formula.standard.T)

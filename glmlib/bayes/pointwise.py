@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import special
@@ -72,7 +72,7 @@ def _by_row(post: Tree) -> np.ndarray:
     return np.concatenate(batches).reshape(post["posterior"].sizes["chain"], -1, len(y))
 
 
-def _with(post: Tree, loglik: Any) -> Tree:
+def _with(post: Tree, loglik: np.ndarray) -> Tree:
     import xarray as xr
 
     post = post.copy()

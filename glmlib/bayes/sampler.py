@@ -1,7 +1,7 @@
 """From a blueprint to its posterior: what goes to the sampler, and what comes back."""
 
+from collections.abc import Callable
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 from scipy import linalg
@@ -11,12 +11,14 @@ from glmlib.bayes.draws import Tree, as_tree
 from glmlib.bayes.source import further_data, model_block
 from glmlib.bayes.summary import sampling_problems, warn_if_unreliable
 from glmlib.blueprint import Blueprint
-from glmlib.climbing import climb
+from glmlib.climbing import Height, Slopes, climb
 from glmlib.errors import GLMError, listed
 from glmlib.likelihood import Likelihood
-from glmlib.parameters import Seed, values_from
+from glmlib.parameters import Arrays, Seed, values_from
 from glmlib.priors import Flat
 from glmlib.separation import separating_terms
+
+type Evaluate = Callable[[np.ndarray], tuple[float, np.ndarray]]  # a log density and its gradient
 
 # Most posteriors are close to normal, and the quick settings do. The rest get a second run.
 QUICK = {"tune": 250, "target_accept": 0.8}
@@ -26,9 +28,9 @@ CAREFUL = {"tune": 1000, "target_accept": 0.97}
 THINNING = 3
 
 
-def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
+def posterior(blueprint: Blueprint, seed: Seed, **given: float | None) -> Tree:
     """Draw from the posterior with NUTS, and warn if the draws cannot be trusted."""
-    chosen = {name: value for name, value in chosen.items() if value is not None}
+    chosen = {name: value for name, value in given.items() if value is not None}
     _check(QUICK | chosen)
     _refuse_improper(blueprint)
     density = log_density(blueprint)
@@ -39,7 +41,7 @@ def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
     else:
         origin, axes = _coordinates(blueprint, density)
 
-    def run(settings: dict[str, Any], every: int = 1) -> Tree:
+    def run(settings: dict[str, float], every: int = 1) -> Tree:
         longer = settings | {"draws": settings["draws"] * every}
         z, statistics = _thinned(*density.sample(origin, axes, seed=seed, **longer), every)
         values = values_from(extras.sampled_parameters(blueprint), nuts.points(origin, axes, z))
@@ -57,9 +59,7 @@ def posterior(blueprint: Blueprint, seed: Seed, **chosen: Any) -> Tree:
     return post
 
 
-def _thinned(
-    z: np.ndarray, statistics: dict[str, np.ndarray], every: int
-) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def _thinned(z: np.ndarray, statistics: Arrays, every: int) -> tuple[np.ndarray, Arrays]:
     """One draw of every so many. A divergence among the others still counts."""
     kept = {name: values[:, ::every] for name, values in statistics.items()}
     kept["diverging"] = statistics["diverging"].reshape(len(z), -1, every).any(axis=-1)
@@ -91,7 +91,7 @@ def log_density(blueprint: Blueprint) -> nuts.Density:
     return nuts.Density(source, constants, _merged(by_row, spec.rows.weights), size, rotated)
 
 
-def _merged(by_row: dict[str, np.ndarray], weights: np.ndarray) -> dict[str, np.ndarray]:
+def _merged(by_row: Arrays, weights: np.ndarray) -> Arrays:
     """Rows that are alike add the same to the log-likelihood. One can stand for all."""
     table = np.column_stack(list(by_row.values()))
     _, first_of_kind, kind = np.unique(table, axis=0, return_index=True, return_inverse=True)
@@ -99,7 +99,7 @@ def _merged(by_row: dict[str, np.ndarray], weights: np.ndarray) -> dict[str, np.
     return merged | {"frequencies": np.bincount(kind.ravel(), weights)}
 
 
-def _check(settings: dict[str, Any]) -> None:
+def _check(settings: dict[str, float]) -> None:
     counts = {name: settings.get(name) for name in ("draws", "chains", "tune")}
     if not all(isinstance(count, Integral) and int(count) > 0 for count in counts.values()):
         raise GLMError(f"draws, chains and tune must be whole numbers above 0: {counts}.")
@@ -130,7 +130,7 @@ def _coordinates(blueprint: Blueprint, density: nuts.Density) -> tuple[np.ndarra
     """
     axes, best = _rough_axes(blueprint), None
     for start in _starts(blueprint):
-        height, derivatives = _landscape(density, start, axes)
+        height, derivatives = _landscape(density.along(start, axes))
         summit = climb(height, derivatives, np.zeros(len(start)))
         if summit.arrived and (best is None or summit.height > best.height):
             best = summit._replace(point=start + axes @ summit.point)
@@ -140,9 +140,8 @@ def _coordinates(blueprint: Blueprint, density: nuts.Density) -> tuple[np.ndarra
     return best.point, axes @ directions / np.sqrt(np.abs(curvatures))
 
 
-def _landscape(density: nuts.Density, origin: np.ndarray, axes: np.ndarray) -> tuple[Any, Any]:
-    """The log density at origin + axes @ z, and its derivatives, as a climb takes them."""
-    evaluate = density.along(origin, axes)
+def _landscape(evaluate: Evaluate) -> tuple[Height, Slopes]:
+    """The log density and its derivatives, as a climb takes them."""
 
     def height(z: np.ndarray) -> float:
         return evaluate(z)[0]
@@ -174,6 +173,6 @@ def _rough_axes(blueprint: Blueprint) -> np.ndarray:
     observations = blueprint.X * np.sqrt(spec.rows.weights)[:, None] / step
     priors = np.diag([1 / getattr(p.prior, "sigma", np.inf) for p in blueprint.parameters[:k]])
     for_one_eta = np.linalg.inv(np.linalg.qr(np.vstack([observations, priors]), mode="r"))
-    for_beta = np.kron(for_one_eta, np.eye(len(spec.eta_labels) or 1))
+    for_beta = np.kron(for_one_eta, np.eye(spec.n_etas))
     n_own = sum(parameter.size for parameter in blueprint.fixed[k:])
     return linalg.block_diag(for_beta, np.eye(n_own) / np.sqrt(spec.n))

@@ -53,14 +53,19 @@ def sampling_problems(post: Tree) -> list[str]:
     return problems
 
 
+def sampling_remedy(post: Tree) -> str:
+    """What to do about those problems."""
+    if post["sample_stats"]["diverging"].any():
+        return "Try target_accept=0.99."
+    return "Try more draws and tuning (draws=, tune=)."
+
+
 def warn_if_unreliable(post: Tree) -> None:
     """One warning for all of it."""
     problems = sampling_problems(post)
     if problems:
-        diverged = post["sample_stats"]["diverging"].any()
-        remedy = "target_accept=0.99" if diverged else "more draws and tuning (draws=, tune=)"
         warn(
-            f"Do not trust this posterior yet: {'; '.join(problems)}. Try {remedy}. "
+            f"Do not trust this posterior yet: {'; '.join(problems)}. {sampling_remedy(post)} "
             "If that does not help, use narrower priors or a simpler model."
         )
 

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api import types
 
 from glmlib.errors import GLMError, listed
+
+type Dtype = np.dtype | pd.CategoricalDtype  # of a column that has been typed
 
 # Given a type by its name, as in astype("category"), pandas switches warnings off for a moment.
 # With several threads at work, that can last.
@@ -75,7 +76,7 @@ def as_booleans(column: pd.Series) -> pd.Series:
     return _like(column, column.to_numpy(bool))
 
 
-def typed_like(column: pd.Series, dtype: Any) -> pd.Series:
+def typed_like(column: pd.Series, dtype: Dtype) -> pd.Series:
     """A column of new data, read the way that the training data's column was."""
     if pd.isna(column.array).any():
         raise missing_in_new_data(column.name)
@@ -146,7 +147,7 @@ def whole_numbers(column: pd.Series) -> np.ndarray:
     return values.round().astype(np.int64)
 
 
-def _like(column: pd.Series, values: Any) -> pd.Series:
+def _like(column: pd.Series, values: np.ndarray | pd.Categorical) -> pd.Series:
     return pd.Series(values, index=column.index, name=column.name, copy=False)
 
 

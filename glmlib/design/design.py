@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from pandas.api import types
 from glmlib.design import columns, tables
 from glmlib.design.cells import EmptyCells
 from glmlib.design.estimable import check_estimable, constant
-from glmlib.design.expressions import Curve, Evaluator, Levels, Value, cannot_work_out
+from glmlib.design.expressions import Curve, Evaluator, Levels, Memory, Value, cannot_work_out
 from glmlib.design.formula import Formula, Side, declared_column
 from glmlib.design.groups import Grouping
 from glmlib.design.matrix import Coder, is_boolean
@@ -20,6 +20,7 @@ from glmlib.design.standard import standardizer
 from glmlib.design.tables import Data
 from glmlib.design.terms import not_arithmetic
 from glmlib.errors import GLMError, unknown
+from glmlib.parameters import Level
 
 
 class Rows(NamedTuple):
@@ -82,7 +83,7 @@ class Design:
         self._columns = {name: self._typed(column, cases) for name, column in table.items()}
 
         # Work out both sides of the formula. The memory keeps means, knots and levels.
-        self._memory: dict[str, Any] = {}
+        self._memory: Memory = {}
         self._refuse_constant_predictors()
         self.outcome = self._outcome(cases)
         values = self._factors(self._columns, cases)
@@ -121,8 +122,6 @@ class Design:
 
         In a row of an empty cell, X is NaN.
         """
-        if data is None:
-            return self.rows
         data = tables.as_table(data)
         needed = [*self.predictors, self.exposure, self.trials if with_trials else None]
         table = tables.select(data, [name for name in needed if name is not None])
@@ -145,7 +144,7 @@ class Design:
         """The kept rows of every column that is used, as floats, booleans or Categoricals."""
         return pd.DataFrame(self._columns)
 
-    def levels_of(self, column: str) -> list[Any] | None:
+    def levels_of(self, column: str) -> list[Level] | None:
         """The levels of a column that the model treats as having levels, or else None."""
         if column not in self._columns:
             raise unknown("column in the model called", column, self._columns)

@@ -3,7 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,17 @@ from formulaic.transforms import contrasts
 
 from glmlib.design import columns, transforms
 from glmlib.errors import GLMError, listed
+from glmlib.parameters import Level
+
+type Coding = contrasts.Contrasts | list[object] | dict[object, object] | None  # None: treatment
+type Memory = dict[str, transforms.Scaling | transforms.Basis | pd.CategoricalDtype]
 
 
 class Levels(NamedTuple):
     """A factor with levels, and the coding that turns them into columns."""
 
     values: pd.Categorical
-    coding: Any = None  # treatment coding
+    coding: Coding = None
 
 
 class Curve(NamedTuple):
@@ -30,11 +34,11 @@ class Curve(NamedTuple):
 Value = np.ndarray | Levels | Curve  # an array holds numbers, or True and False
 
 
-def _log(x: np.ndarray, base: Any = None) -> np.ndarray:
+def _log(x: np.ndarray, base: np.ndarray | None = None) -> np.ndarray:
     return np.log(x) if base is None else np.log(x) / np.log(base)
 
 
-def _treatment(reference: Any = None) -> contrasts.Contrasts:
+def _treatment(reference: Level = None) -> contrasts.Contrasts:
     if reference is None:
         return contrasts.TreatmentContrasts()
     return contrasts.TreatmentContrasts(base=reference)
@@ -54,7 +58,7 @@ CODINGS: dict[str, Callable[..., contrasts.Contrasts]] = {
 FUNCTIONS = ["I", "C", *REMEMBERING, "log", *ROW_BY_ROW, *CODINGS, "c"]
 CONSTANTS = ["pi", *CODINGS]
 
-ARITHMETIC: dict[type, Callable[..., Any]] = {
+ARITHMETIC: dict[type, Callable[..., np.ndarray]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
     ast.Mult: np.multiply,
@@ -65,13 +69,13 @@ ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.USub: np.negative,
     ast.UAdd: np.positive,
 }
-LOGIC: dict[type, Callable[..., Any]] = {
+LOGIC: dict[type, Callable[..., np.ndarray]] = {
     ast.BitAnd: np.logical_and,
     ast.BitOr: np.logical_or,
     ast.Invert: np.logical_not,
 }
 SIGNS = ARITHMETIC | LOGIC
-COMPARISONS: dict[type, Callable[..., Any]] = {
+COMPARISONS: dict[type, Callable[..., np.ndarray]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
     ast.Lt: operator.lt,
@@ -93,9 +97,7 @@ class Evaluator:
     array([9.])
     """
 
-    def __init__(
-        self, table: dict[str, pd.Series], weights: np.ndarray, memory: dict[str, Any]
-    ) -> None:
+    def __init__(self, table: dict[str, pd.Series], weights: np.ndarray, memory: Memory) -> None:
         self.table, self.weights, self.memory = table, weights, memory
 
     def value(self, tree: ast.expr) -> Value:
@@ -113,7 +115,7 @@ class Evaluator:
         except (ValueError, TypeError, OverflowError) as problem:
             raise cannot_work_out(ast.unparse(tree), str(problem)) from None
 
-    def _evaluate(self, node: ast.expr) -> Any:
+    def _evaluate(self, node: ast.expr) -> object:
         match node:
             case ast.Name(name) if name in self.table:
                 column = self.table[name]
@@ -153,14 +155,14 @@ class Evaluator:
             columns.check_finite(np.atleast_1d(numbers), ast.unparse(node))
         return numbers
 
-    def _setting(self, node: ast.expr) -> Any:
+    def _setting(self, node: ast.expr) -> object:
         """A value that is the same for all rows, such as a degree or a reference level."""
         value = self._evaluate(node)
         if isinstance(value, pd.Categorical | Levels | Curve) or _is_column(value):
             raise ValueError(f"{ast.unparse(node)!r} is a column, where a fixed value is needed")
         return value
 
-    def _compare(self, node: ast.Compare) -> Any:
+    def _compare(self, node: ast.Compare) -> np.ndarray:
         sides, sign = [node.left, *node.comparators], type(node.ops[0])
         # Python reads x > 1 & z > 2 as x > (1 & z) > 2, which R does not.
         tangled = any(type(getattr(side, "op", None)) in LOGIC for side in sides)
@@ -172,12 +174,12 @@ class Evaluator:
                 return COMPARISONS[sign](np.asarray(left), np.asarray(right))
         for one, other in [(left, right), (right, left)]:
             if isinstance(one, pd.Categorical):
-                if np.ndim(other) == 0 and other not in one.categories:
+                if np.asarray(other).ndim == 0 and other not in one.categories:
                     raise ValueError(f"{other!r} is none of the levels {listed(one.categories)}")
                 return COMPARISONS[sign](left, right)
         return COMPARISONS[sign](self._numbers(sides[0]), self._numbers(sides[1]))
 
-    def _call(self, name: str, node: ast.Call) -> Any:
+    def _call(self, name: str, node: ast.Call) -> object:
         if name in CODINGS:
             settings = [self._setting(argument) for argument in node.args]
             return CODINGS[name](*settings, **self._options(node))
@@ -201,10 +203,10 @@ class Evaluator:
             return self._evaluate(first)
         return getattr(np, name)(self._numbers(first))
 
-    def _options(self, node: ast.Call) -> dict[str, Any]:
+    def _options(self, node: ast.Call) -> dict[str, object]:
         return {str(option.arg): self._setting(option.value) for option in node.keywords}
 
-    def _transform(self, name: str, node: ast.Call, settings: list[Any]) -> Any:
+    def _transform(self, name: str, node: ast.Call, settings: list[object]) -> np.ndarray | Curve:
         x = self._numbers(node.args[0])
         if not _is_column(x):
             raise ValueError(f"{name} needs a column first, as in {name}(x)")
@@ -216,7 +218,7 @@ class Evaluator:
         learnt = self.memory[key]
         return learnt(x) if isinstance(learnt, transforms.Scaling) else Curve(x, learnt)
 
-    def C(self, node: ast.expr, /, contrasts: Any = None, *, levels: Any = None) -> Levels:
+    def C(self, node: ast.expr, /, contrasts: object = None, *, levels: object = None) -> Levels:
         """Treat the values as levels, in the order of `levels` and with the coding given."""
         value = self._evaluate(node)
         if not (isinstance(value, pd.Categorical) or _is_column(value)):
@@ -231,8 +233,7 @@ class Evaluator:
         values = columns.typed_like(column, self.memory[key]).array
         if levels is not None:
             values = _in_order(values, levels)
-        _check_coding(contrasts, values.categories.tolist())
-        return Levels(values, contrasts)
+        return Levels(values, _checked_coding(contrasts, values.categories.tolist()))
 
 
 def cannot_work_out(text: str, reason: str) -> GLMError:
@@ -240,11 +241,11 @@ def cannot_work_out(text: str, reason: str) -> GLMError:
     return GLMError(f"{text!r} cannot be worked out: {reason.rstrip('.')}.")
 
 
-def _is_column(value: Any) -> bool:
+def _is_column(value: object) -> TypeGuard[np.ndarray]:
     return isinstance(value, np.ndarray) and value.ndim == 1
 
 
-def _in_order(values: pd.Categorical, levels: Any) -> pd.Categorical:
+def _in_order(values: pd.Categorical, levels: object) -> pd.Categorical:
     """The levels in the order given, without those that no training row has."""
     found = values.categories.tolist()
     if not isinstance(levels, list) or any(levels.count(level) != 1 for level in found):
@@ -252,10 +253,9 @@ def _in_order(values: pd.Categorical, levels: Any) -> pd.Categorical:
     return values.reorder_categories(sorted(found, key=levels.index))
 
 
-def _check_coding(coding: Any, levels: list[Any]) -> None:
+def _checked_coding(coding: object, levels: list[Level]) -> Coding:
     if isinstance(coding, list | dict):
-        coding = contrasts.CustomContrasts(coding)
-        matrix = np.asarray(coding.contrasts, dtype=float)
+        matrix = np.asarray(contrasts.CustomContrasts(coding).contrasts, dtype=float)
         if matrix.ndim != 2 or len(matrix) != len(levels):
             raise ValueError(f"a coding of your own needs a row for each of {listed(levels)}")
     elif isinstance(coding, contrasts.TreatmentContrasts):
@@ -269,3 +269,4 @@ def _check_coding(coding: Any, levels: list[Any]) -> None:
             f"the coding is one of {listed(CODINGS)}. To choose the reference level, write "
             f"Treatment({levels[-1]!r})"
         )
+    return coding

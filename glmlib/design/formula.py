@@ -54,16 +54,15 @@ class Formula:
     def __init__(self, texts: str | list[str], available: list[str]) -> None:
         if isinstance(texts, str):  # several formulas are shown with semicolons between them
             texts = re.split(r";\s*(?=\w+\s*~)", texts)
-        self.texts = list(texts) if isinstance(texts, list | tuple) and texts else [texts]
-        for text in self.texts:
+        for text in texts if isinstance(texts, list | tuple) and texts else [texts]:
             if not isinstance(text, str) or not all(part.strip() for part in text.partition("~")):
                 raise GLMError(f"Write the formula as 'outcome ~ predictors', not as {text!r}.")
-        self.text = "; ".join(self.texts)  # type: ignore[arg-type]
+        self.texts, self.text = list(texts), "; ".join(texts)
         self.names = Names(self.text, available)
         self.bars: list[Bar] = []
         self.of_parameters: dict[str, Side] = {}
         try:
-            self._read(*self.texts)  # type: ignore[arg-type]
+            self._read(*self.texts)
         except (FormulaicError, SyntaxError, RecursionError) as problem:
             reason = problem.msg if isinstance(problem, SyntaxError) else str(problem)
             raise cannot_work_out(self.text, self.names.restore(reason.splitlines()[0])) from None

@@ -2,7 +2,7 @@
 
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -121,7 +121,7 @@ class Coder:
             "interactions. For many groups, use a random effect, such as (1 | group)."
         )
 
-    def _for_formulaic(self, factor: str, value: Value) -> Any:
+    def _for_formulaic(self, factor: str, value: Value) -> FactorValues | np.ndarray:
         if isinstance(value, Levels):
             return C(value.values, value.coding, levels=value.values.categories.tolist())
         if isinstance(value, Curve):

@@ -4,9 +4,10 @@ Each takes x and the weights of its rows, and returns the function to apply to a
 of weight 3 counts as three rows.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from glmlib.errors import warn
 
@@ -121,7 +122,12 @@ def poly(x: np.ndarray, weights: np.ndarray, /, degree: int = 1, raw: bool = Fal
 
 
 def bs(
-    x: np.ndarray, weights: np.ndarray, /, df: int | None = None, knots: Any = None, degree: int = 3
+    x: np.ndarray,
+    weights: np.ndarray,
+    /,
+    df: int | None = None,
+    knots: ArrayLike | None = None,
+    degree: int = 3,
 ) -> Basis:
     """R's B-splines: df columns, with the df - degree inner knots at quantiles of x.
 
@@ -131,8 +137,8 @@ def bs(
     degree = _whole("the degree", degree, 1, HIGHEST_DEGREE)
     if knots is None:
         df = _whole("df", degree if df is None else df, degree, MOST_SPLINE_COLUMNS)
-        shares = np.linspace(0, 1, df - degree + 2)[1:-1]
-        inner = _quantiles(x, weights, shares)
+        proportions = np.linspace(0, 1, df - degree + 2)[1:-1]
+        inner = _quantiles(x, weights, proportions)
     else:
         inner = np.sort(np.array(knots, dtype=float).ravel())
     width = _whole("df", len(inner) + degree, degree, MOST_SPLINE_COLUMNS)
@@ -152,17 +158,17 @@ def bs(
     return Splines(range(1, width + 1), np.concatenate([low * ends, inner, high * ends]), degree)
 
 
-def _quantiles(x: np.ndarray, weights: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """np.quantile(np.repeat(x, weights), shares), without making the repeats."""
+def _quantiles(x: np.ndarray, weights: np.ndarray, proportions: np.ndarray) -> np.ndarray:
+    """np.quantile(np.repeat(x, weights), proportions), without making the repeats."""
     order = np.argsort(x)
     x, cases_so_far = x[order], np.cumsum(weights[order])
-    places = shares * (cases_so_far[-1] - 1)
+    places = proportions * (cases_so_far[-1] - 1)
     below = x[np.searchsorted(cases_so_far, np.floor(places), side="right")]
     above = x[np.searchsorted(cases_so_far, np.ceil(places), side="right")]
     return below + (places % 1) * (above - below)
 
 
-def _whole(what: str, value: Any, lowest: int, highest: int) -> int:
+def _whole(what: str, value: object, lowest: int, highest: int) -> int:
     if not isinstance(value, int | float) or value not in range(lowest, highest + 1):
         raise ValueError(f"{what} must be a whole number from {lowest} to {highest}")
     return int(value)

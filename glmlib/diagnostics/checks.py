@@ -1,12 +1,10 @@
 """Running all the checks, and keeping one fault from passing for several."""
 
-from typing import Any
-
 import numpy as np
 from scipy import stats
 
 from glmlib.bayes.draws import Tree
-from glmlib.bayes.summary import sampling_problems
+from glmlib.bayes.summary import sampling_problems, sampling_remedy
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.cases import check_cases
 from glmlib.diagnostics.grouped import GroupedPeak
@@ -19,11 +17,11 @@ from glmlib.diagnostics.report import COLUMNS, Finding, Findings, Report, lower_
 from glmlib.diagnostics.terms import check_terms
 from glmlib.frequentist.mixed import SINGULAR
 from glmlib.parameters import Params
-from glmlib.results import Result, read_result
+from glmlib.results import Fitted, Result, read_result
 from glmlib.spec import Spec
 
 
-def diagnose(spec: Spec, result: Any, seed: int | None = None) -> Report:
+def diagnose(spec: Spec, result: Fitted, seed: int | None = None) -> Report:
     """A row for each check that suits the model: is it suspect, what was found, what to try.
 
     The checks are of the formula and the family, so they are made at the likelihood's peak, for
@@ -159,6 +157,4 @@ def _sampler(post: Tree) -> Finding:
     problems = sampling_problems(post)
     if not problems:
         return Finding(False, "No divergences, and R-hat and the ESS are in order.")
-    diverged = post["sample_stats"]["diverging"].any()
-    remedy = "target_accept=0.99" if diverged else "more draws and tuning (draws=, tune=)"
-    return Finding(True, f"Sampling went wrong: {'; '.join(problems)}.", f"Try {remedy}.")
+    return Finding(True, f"Sampling went wrong: {'; '.join(problems)}.", sampling_remedy(post))

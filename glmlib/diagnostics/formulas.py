@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
 from scipy import stats
 
 from glmlib.design import Design
@@ -67,7 +68,7 @@ def trends_by_refitting(peak: Peak, parameter: str) -> list[Trend]:
         if larger and df > 0:
             statistic = 2 * (larger.summit.height - peak.summit.height)
             statistic *= 1 - larger.spec.n_parameters / peak.n  # it runs high in small samples
-            slope = larger.params[f"{parameter}_slopes"][-1]
+            slope = np.ravel(larger.params[f"{parameter}_slopes"])[-1]
             trends.append(Trend(stats.chi2.sf(statistic, df), name, slope))
     return sorted(trend._replace(p=trend.p * len(trends)) for trend in trends)
 

@@ -1,20 +1,18 @@
 """Quantile residuals: where each outcome falls in its own predicted distribution."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from glmlib.diagnostics.grouped import GroupedPeak
-from glmlib.parameters import Params
-from glmlib.results import read_result
+from glmlib.parameters import Numbers, Params, Seed
+from glmlib.results import Fitted, read_result
 from glmlib.spec import Spec
 
 SMALLEST_TAIL = 1e-300  # about the least that a float holds. Its residual is 37
 
 
-def residuals(spec: Spec, result: Any, seed: Any = None) -> pd.Series:
+def residuals(spec: Spec, result: Fitted, seed: Seed = None) -> pd.Series:
     """One randomized quantile residual for each case. Under a right model they are N(0, 1).
 
     With groups, a case is measured from its own group's prediction.
@@ -39,13 +37,13 @@ def residuals(spec: Spec, result: Any, seed: Any = None) -> pd.Series:
     return pd.Series(z, cases.index, name="residual")
 
 
-def random_positions(seed: Any, size: Any) -> np.ndarray:
+def random_positions(seed: Seed, size: int | tuple[int, ...]) -> np.ndarray:
     """Uniform numbers from a stream of their own, even if the same seed has made the data."""
     return np.random.default_rng(seed).spawn(2)[1].uniform(size=size)  # simulate() has the first
 
 
 def normal_scores(
-    spec: Spec, eta: np.ndarray, params: Params, position: Any, rounding: Any = 0
+    spec: Spec, eta: np.ndarray, params: Params, position: Numbers, rounding: Numbers = 0
 ) -> np.ndarray:
     """The z that has as much of a normal curve below it as y has of its own distribution.
 

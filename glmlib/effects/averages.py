@@ -3,7 +3,7 @@
 import ast
 from itertools import batched
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from glmlib.bayes.draws import NUMBERS_AT_A_TIME
 from glmlib.design import Rows
 from glmlib.effects.settings import Settings, cases
 from glmlib.errors import GLMError, unknown
-from glmlib.parameters import POSITIVE, REAL, Params
+from glmlib.parameters import POSITIVE, REAL, Level, Params
 from glmlib.progress import with_progress
 from glmlib.results import Result
 from glmlib.spec import Spec
@@ -101,7 +101,7 @@ def _by_copying(
     return Averages(*(np.concatenate(parts, axis=1) for parts in zip(*found, strict=True)))
 
 
-def _copies(table: pd.DataFrame, combinations: tuple[dict[str, Any], ...]) -> pd.DataFrame:
+def _copies(table: pd.DataFrame, combinations: tuple[dict[str, Level], ...]) -> pd.DataFrame:
     """The table once for each combination, with those values in every row."""
     copies = table.iloc[np.tile(np.arange(len(table)), len(combinations))].reset_index(drop=True)
     for name in combinations[0]:
@@ -122,7 +122,7 @@ def _weighted_sums(spec: Spec, result: Result, rows: Rows, copies: int) -> Avera
         eta = spec.family.linear_predictor(rows, beta)
         return np.concatenate([sums(eta), sums(spec.equations.mean(rows, beta, params))], axis=-1)
 
-    eta, mu = np.split(result.push(eta_and_mu, rows), [len(spec.eta_labels) or 1], axis=-1)
+    eta, mu = np.split(result.push(eta_and_mu, rows), [spec.n_etas], axis=-1)
     return Averages(mu, eta)
 
 

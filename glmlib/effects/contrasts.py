@@ -1,8 +1,8 @@
 """Differences between each pair of values, their labels, and Holm's allowance for their number."""
 
-from typing import Any
-
 import numpy as np
+
+from glmlib.parameters import Level
 
 
 def pairs(values: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
@@ -15,7 +15,7 @@ def pairs(values: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
     return values.take(later, axis), values.take(earlier, axis)
 
 
-def pair_labels(values: list[Any], sign: str) -> list[str]:
+def pair_labels(values: list[Level], sign: str) -> list[Level]:
     """What is taken from what, or divided by what.
 
     >>> pair_labels([-1.0, 0.5, 2.0], "-")
@@ -27,7 +27,7 @@ def pair_labels(values: list[Any], sign: str) -> list[str]:
     return [f"{a} {sign} {b}" for a, b in zip(later, earlier, strict=True)]
 
 
-def name_of(value: Any) -> str:
+def name_of(value: Level) -> str:
     """A value as a label: 2 and not 2.0, and 0.3 and not 0.30000000000000004."""
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 

@@ -1,7 +1,7 @@
 """Marginal means, and the effects that are their differences, ratios or slopes."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,11 @@ from glmlib.bayes.draws import NUMBERS_AT_A_TIME
 from glmlib.effects import scale, testing
 from glmlib.effects.averages import Averages, average
 from glmlib.effects.contrasts import holm, name_of, pair_labels, pairs
-from glmlib.effects.settings import Settings, choose, is_continuous
+from glmlib.effects.settings import At, By, Settings, choose, is_continuous
 from glmlib.errors import GLMError, check_level
 from glmlib.families import Wald
 from glmlib.frequentist.fit import Fit
-from glmlib.parameters import POSITIVE, REAL, UNIT
+from glmlib.parameters import POSITIVE, REAL, UNIT, Level
 from glmlib.results import Columns, Fitted, Result, read_result
 from glmlib.spec import Spec
 from glmlib.tables import with_note
@@ -26,9 +26,8 @@ def means(
     spec: Spec,
     result: Fitted,
     predictor: str,
-    by: str | list[str] | None = None,
-    *,
-    at: dict[str, Any] | None = None,
+    by: By = None,
+    at: At | None = None,
     weights: str = "observed",
     groups: str = "population",
     level: float = 0.95,
@@ -54,9 +53,8 @@ def effects(
     spec: Spec,
     result: Fitted,
     predictor: str,
-    by: str | list[str] | None = None,
-    *,
-    at: dict[str, Any] | None = None,
+    by: By = None,
+    at: At | None = None,
     ratio: bool = False,
     interaction: bool = False,
     weights: str = "observed",
@@ -171,14 +169,8 @@ def _tested(
     if fit.cov_for_tests is not fit.maximum.cov:
         se = fit.delta.standard_error(values)
     df = {"df": test.df} if fit.reference.note else {}
-    return {
-        "estimate": values[0].copy(),
-        "se": se,
-        **df,
-        "low": low,
-        "high": high,
-        "p": test.p,
-    }, note
+    columns = {"estimate": values[0].copy(), "se": se, **df, "low": low, "high": high, "p": test.p}
+    return columns, note
 
 
 def _on_a_straighter_scale(
@@ -262,7 +254,7 @@ def _adjusted(p: np.ndarray, interaction: bool) -> np.ndarray:
     return np.moveaxis(adjusted, [0, 1], [0, PREDICTOR])
 
 
-def _table(spec: Spec, columns: Columns, labels: dict[str, list[Any]]) -> pd.DataFrame:
+def _table(spec: Spec, columns: Columns, labels: dict[str, list[Level]]) -> pd.DataFrame:
     names, values = list(labels), list(labels.values())
     if columns["estimate"].shape[-1] > 1:
         names, values = [*names, spec.outcome_name], [*values, spec.levels]

@@ -1,15 +1,20 @@
 """Which values to give to which columns: the reader's choices, checked and filled in."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from glmlib.design import columns
 from glmlib.errors import GLMError, listed, unknown
+from glmlib.parameters import Level
 from glmlib.spec import Spec
+
+type By = str | list[str] | None
+type At = dict[str, ArrayLike]  # for each column a value or several, as in {"age": [20, 60]}
 
 FEW_VALUES = 5  # a number with no more than these, such as a dose, is shown at each of them
 
@@ -17,17 +22,19 @@ FEW_VALUES = 5  # a number with no more than these, such as a dose, is shown at 
 class Settings(NamedTuple):
     """The values to try, by column."""
 
-    varied: dict[str, list[Any]]  # the columns of `by`, and the predictor last
-    held: dict[str, Any]
+    varied: dict[str, list[Level]]  # the columns of `by`, and the predictor last
+    held: dict[str, Level]
     is_typical: bool  # are all random effects held at 0, or averaged over?
 
-    def combinations(self) -> list[dict[str, Any]]:
+    def combinations(self) -> list[dict[str, Level]]:
         """Each way to give every column one of its values. The last column changes fastest."""
         ways = product(*self.varied.values())
         return [self.held | dict(zip(self.varied, way, strict=True)) for way in ways]
 
 
-def choose(spec: Spec, predictor: str, by: Any, at: Any, groups: str = "population") -> Settings:
+def choose(
+    spec: Spec, predictor: str, by: By, at: At | None, groups: str = "population"
+) -> Settings:
     """A column of `at` with one value is held there. With several, it joins those of `by`."""
     if groups not in ("population", "typical"):
         raise unknown("choice of groups", groups, ["population", "typical"])
@@ -36,10 +43,11 @@ def choose(spec: Spec, predictor: str, by: Any, at: Any, groups: str = "populati
         raise GLMError("This model has no predictor. For its one mean, use predict or mu_draws.")
     if not isinstance(predictor, str):
         raise GLMError("Name one predictor, such as 'group'. Others go in by=.")
-    by = [] if by is None else _as_list(by)
-    for name in [predictor, *by]:
-        if name not in predictors:
-            raise unknown("predictor", name, predictors)
+    given = [] if by is None else _as_list(by)
+    for column in [predictor, *given]:
+        if column not in predictors:
+            raise unknown("predictor", column, predictors)
+    by = [str(column) for column in given]
     if len({predictor, *by}) <= len(by):
         raise GLMError(f"Name each column once, but the predictor and by= are {[predictor, *by]}.")
 
@@ -51,7 +59,7 @@ def choose(spec: Spec, predictor: str, by: Any, at: Any, groups: str = "populati
     return Settings(varied, held, groups == "typical")
 
 
-def usual_values(spec: Spec, name: str) -> list[Any]:
+def usual_values(spec: Spec, name: str) -> list[Level]:
     """A factor's levels. For a number, its values if they are few, and otherwise its quartiles."""
     levels = spec.design.levels_of(name)
     if levels is not None:
@@ -74,7 +82,7 @@ def cases(spec: Spec) -> np.ndarray:
     return spec.rows.weights * spec.rows.trials
 
 
-def _chosen_values(spec: Spec, at: Any) -> dict[str, list[Any]]:
+def _chosen_values(spec: Spec, at: At) -> dict[str, list[Level]]:
     if not isinstance(at, Mapping):
         raise GLMError("at= takes a dict from columns to values, such as {'age': [20, 60]}.")
     design, chosen = spec.design, {}
@@ -94,5 +102,7 @@ def _chosen_values(spec: Spec, at: Any) -> dict[str, list[Any]]:
     return chosen
 
 
-def _as_list(given: Any) -> list[Any]:
-    return list(given) if pd.api.types.is_list_like(given) else [given]
+def _as_list(given: object) -> list[Level]:
+    if isinstance(given, Iterable) and pd.api.types.is_list_like(given):
+        return list(given)
+    return [given]

@@ -7,10 +7,11 @@ overrides a piece of it only to be quicker, or to keep to a convention of R's.
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
+from scipy.stats.distributions import rv_frozen
 
 from glmlib import links
 from glmlib.climbing import inverse_curvature
@@ -20,10 +21,22 @@ from glmlib.families import calculus, corrections
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
 from glmlib.families.nudging import by_nudging
-from glmlib.parameters import POSITIVE, REAL, UNIT, Parameter, Params, Support
+from glmlib.parameters import POSITIVE, REAL, UNIT, Level, Numbers, Parameter, Params, Support
 from glmlib.priors import Prior, StudentT
 
+type Outcome = tuple[np.ndarray, list[Level]]  # y as numbers, and any levels that they stand for
+
 FAMILIES: dict[str, type["Family"]] = {}
+
+
+class Distribution(Protocol):
+    """What residuals and prediction intervals ask of y's distribution. SciPy's all have it."""
+
+    def cdf(self, y: Numbers, /) -> np.ndarray: ...
+    def sf(self, y: Numbers, /) -> np.ndarray: ...
+    def ppf(self, below: Numbers, /) -> np.ndarray: ...
+    def median(self) -> np.ndarray:
+        return self.ppf(0.5)
 
 
 class Link(NamedTuple):
@@ -60,14 +73,14 @@ class Family(ABC):
     remedies: ClassVar[dict[str, list[str]]] = {}
 
     @abstractmethod
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
-        """Check the outcome. Return it as numbers, with the levels that they stand for, if any."""
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
+        """Check the outcome, and return it as numbers."""
 
     @abstractmethod
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
-        """The distribution of y, from scipy.stats or with the same methods."""
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
+        """The distribution of y, from scipy.stats. Any other needs its own loglik and draw."""
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         """The family's own parameters, such as sigma. The coefficients are not among them."""
         return []
 
@@ -88,11 +101,11 @@ class Family(ABC):
             raise unknown(f"{self.name} link", link, self.links)
         self.link = self.links[self.link_name]
 
-    def describe_outcome(self, name: str, levels: list[Any]) -> str:
+    def describe_outcome(self, name: str, levels: list[Level]) -> str:
         """What the blueprint says y is."""
         return name
 
-    def eta_labels(self, levels: list[Any]) -> tuple[Any, ...]:
+    def eta_labels(self, levels: list[Level]) -> tuple[Level, ...]:
         """If each row has several linear predictors, what they are called."""
         return ()
 
@@ -118,14 +131,15 @@ class Family(ABC):
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
         """The log-likelihood of each row."""
-        distribution = self.distribution(eta, params, rows)
+        distribution: rv_frozen = self.distribution(eta, params, rows)
         return distribution.logpdf(y) if self.continuous else distribution.logpmf(y)
 
     def draw(
         self, eta: np.ndarray, params: Params, rows: Rows, rng: np.random.Generator
     ) -> np.ndarray:
         """Simulate y."""
-        return self.distribution(eta, params, rows).rvs(size=eta.shape, random_state=rng)
+        distribution: rv_frozen = self.distribution(eta, params, rows)
+        return distribution.rvs(size=eta.shape, random_state=rng)
 
     # The maximum of the likelihood
 
@@ -136,7 +150,7 @@ class Family(ABC):
         typical, _ = self.eta_scale(y, rows)
         return [(calculus.least_squares(rows, np.full(len(y), typical)), {})]
 
-    def eta_unit(self, y: np.ndarray, params: Params, rows: Rows) -> Any:
+    def eta_unit(self, y: np.ndarray, params: Params, rows: Rows) -> Numbers:
         """A step in eta that a row's likelihood would notice."""
         return self.eta_scale(y, rows)[1]
 

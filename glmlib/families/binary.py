@@ -1,7 +1,5 @@
 """Binary outcomes: one trial in a row, or many."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special, stats
@@ -9,11 +7,11 @@ from scipy import special, stats
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError, listed
 from glmlib.families import calculus, corrections
-from glmlib.families.base import CLOGLOG, LOGIT, PROBIT, Family
+from glmlib.families.base import CLOGLOG, LOGIT, PROBIT, Distribution, Family, Outcome
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
 from glmlib.families.latent import SIDES, codes_and_levels
-from glmlib.parameters import Params
+from glmlib.parameters import Level, Params
 
 
 class Bernoulli(Family):
@@ -22,7 +20,7 @@ class Bernoulli(Family):
     likelihood = "Bernoulli(mu)"
     pymc = "pm.Bernoulli(p=mu)"
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         if outcome.dtype == float and np.isin(outcome, [0, 1]).all():
             return outcome.to_numpy(dtype=np.int64), [0, 1]
         y, levels = codes_and_levels(outcome)
@@ -33,10 +31,10 @@ class Bernoulli(Family):
             )
         return y, levels
 
-    def describe_outcome(self, name: str, levels: list[Any]) -> str:
+    def describe_outcome(self, name: str, levels: list[Level]) -> str:
         return f"{name}: the success is {levels[1]!r}, the failure {levels[0]!r}"
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return stats.binom(rows.trials, self.mean(eta, params))
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
@@ -83,7 +81,7 @@ class Binomial(Bernoulli):
     size_argument = "trials"
     can_be_saturated = True
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         y = columns.whole_numbers(outcome)
         too_many = np.sum(y > rows.trials)
         if too_many:
@@ -93,7 +91,7 @@ class Binomial(Bernoulli):
             )
         return y, []
 
-    def describe_outcome(self, name: str, levels: list[Any]) -> str:
+    def describe_outcome(self, name: str, levels: list[Level]) -> str:
         return f"{name}: the number of successes"
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:

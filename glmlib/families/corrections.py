@@ -6,12 +6,14 @@ of n, z gives way to t, and chi-squared to F. Most other families need much the 
 family says which, and the book's page on calibration shows how well that works.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from glmlib.errors import check_level
+from glmlib.parameters import Numbers
 
 CASES_PER_COEFFICIENT = 50  # from here on no correction would matter, and the tests are R's
 
@@ -23,14 +25,14 @@ class Wald(NamedTuple):
     1.96, 2.29
     """
 
-    stretch: Any = 1.0  # what the standard error is multiplied by
-    df: Any = np.inf  # either may be an array, with a value for each of several tests
+    stretch: Numbers = 1.0  # what the standard error is multiplied by
+    df: Numbers = np.inf  # either may be an array, with a value for each of several tests
 
-    def critical_value(self, level: float) -> Any:
+    def critical_value(self, level: float) -> Numbers:
         """How many standard errors an interval reaches to each side."""
         return self.stretch * special.stdtrit(self.df, (1 + check_level(level)) / 2)
 
-    def p_value(self, ratio: Any) -> Any:
+    def p_value(self, ratio: ArrayLike) -> np.ndarray:
         """The two-sided p-value of an estimate divided by its standard error."""
         return 2 * special.stdtr(self.df, -np.abs(ratio) / self.stretch)
 
@@ -71,7 +73,7 @@ class Ratio(NamedTuple):
         """The statistic at which a test of one coefficient just rejects."""
         t = Wald(df=self.df_left).critical_value(level)
         if np.isinf(self.n) or self.spread_is_held:
-            return t**2
+            return float(t**2)
         return self.n * float(np.log1p(t**2 / self.df_left))
 
 

@@ -1,17 +1,15 @@
 """Counts: Poisson, and the negative binomial for counts that vary more than a Poisson's."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special, stats
 
 from glmlib.design import Rows, columns
 from glmlib.families import calculus, corrections
-from glmlib.families.base import LOG, Family
+from glmlib.families.base import LOG, Distribution, Family, Outcome
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
-from glmlib.parameters import POSITIVE, Limit, Parameter, Params
+from glmlib.parameters import POSITIVE, Level, Limit, Numbers, Parameter, Params
 from glmlib.priors import LogNormal
 
 HIGHEST_ETA = 36  # a wide prior can ask for a larger count than an integer holds
@@ -23,7 +21,7 @@ class Counts(Family):
     links = {"log": LOG}
     size_argument = "exposure"
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         return columns.whole_numbers(outcome), []
 
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
@@ -46,7 +44,7 @@ class Poisson(Counts):
         "zeros": ["zero_inflated_poisson", "zero_inflated_negative_binomial"],
     }
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return stats.poisson(np.exp(np.minimum(eta, HIGHEST_ETA)))
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
@@ -71,7 +69,7 @@ class NegativeBinomial(Counts):
     pymc = "pm.NegativeBinomial(mu=mu, alpha=theta)"
     remedies = {"zeros": ["zero_inflated_negative_binomial"]}
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         theta = Parameter(
             "theta",
             POSITIVE,
@@ -82,7 +80,7 @@ class NegativeBinomial(Counts):
         )
         return [theta]
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         if _is_poisson(params):
             return Poisson().distribution(eta, params, rows)
         theta = params["theta"]
@@ -130,7 +128,7 @@ class NegativeBinomial(Counts):
         return 2 * (self.loglik(y, own_eta, params, rows) - self.loglik(y, eta, params, rows))
 
 
-def log_ways(y: np.ndarray, theta: np.ndarray) -> np.ndarray:
+def log_ways(y: np.ndarray, theta: Numbers) -> np.ndarray:
     """log((y + theta - 1) choose y)."""
     exact = -np.log(y + theta) - special.betaln(y + 1, theta)
     if np.all(theta < 1e8):

@@ -3,8 +3,6 @@
 The noise is logistic under the logit link, and normal under the probit link.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -12,6 +10,7 @@ from scipy import special
 from glmlib import links
 from glmlib.design import columns
 from glmlib.errors import GLMError
+from glmlib.parameters import Level
 
 
 class LogisticNoise:
@@ -66,13 +65,15 @@ class HighestOfMany:
         return -self.log_cdf(x), self.log_cdf(x)
 
 
+type Noise = LogisticNoise | NormalNoise | LowestOfMany | HighestOfMany
+
 NOISES: dict[str, LogisticNoise | NormalNoise] = {"logit": LogisticNoise(), "probit": NormalNoise()}
 # A success has the first noise's cdf at eta, and a failure the second's at -eta.
-SIDES: dict[str, tuple[Any, Any]] = {link: (noise, noise) for link, noise in NOISES.items()}
+SIDES: dict[str, tuple[Noise, Noise]] = {link: (noise, noise) for link, noise in NOISES.items()}
 SIDES["cloglog"] = (LowestOfMany(), HighestOfMany())
 
 
-def codes_and_levels(outcome: pd.Series) -> tuple[np.ndarray, list[Any]]:
+def codes_and_levels(outcome: pd.Series) -> tuple[np.ndarray, list[Level]]:
     """Number an outcome's levels 0, 1, 2, ... in their order."""
     if not isinstance(outcome.dtype, pd.CategoricalDtype):
         outcome = columns.as_levels(outcome)

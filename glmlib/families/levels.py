@@ -1,7 +1,6 @@
 """Outcomes with several levels: nominal ones have no order, ordinal ones do."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,11 +10,11 @@ from glmlib import links
 from glmlib.design import Rows
 from glmlib.errors import GLMError, listed
 from glmlib.families import corrections
-from glmlib.families.base import Family, Link
+from glmlib.families.base import Distribution, Family, Link, Outcome
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests, Wald
 from glmlib.families.latent import NOISES, codes_and_levels
-from glmlib.parameters import ORDERED, UNIT, Parameter, Params
+from glmlib.parameters import ORDERED, UNIT, Level, Numbers, Parameter, Params
 
 MOST_LEVELS = 30
 
@@ -26,7 +25,7 @@ class Levels(Family):
     likelihood = "Categorical(mu)"
     pymc = "pm.Categorical(p=mu)"
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         y, levels = codes_and_levels(outcome)
         if len(levels) > MOST_LEVELS:
             raise GLMError(
@@ -62,11 +61,11 @@ class Categorical(Levels):
         )
     }
 
-    def describe_outcome(self, name: str, levels: list[Any]) -> str:
+    def describe_outcome(self, name: str, levels: list[Level]) -> str:
         others = ", ".join(map(repr, levels[1:]))
         return f"{name}: the reference is {levels[0]!r}, the others {others}"
 
-    def eta_labels(self, levels: list[Any]) -> tuple[Any, ...]:
+    def eta_labels(self, levels: list[Level]) -> tuple[Level, ...]:
         return tuple(levels[1:])
 
     def linear_predictor(self, rows: Rows, beta: np.ndarray) -> np.ndarray:
@@ -75,7 +74,7 @@ class Categorical(Levels):
     def mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
         return links.softmax(_with_reference(eta))
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         raise GLMError(
             "The levels of a nominal outcome have no order, so it has no quantiles: no quantile "
             "residuals and no prediction interval. Use each level's probability, from predict()."
@@ -131,7 +130,7 @@ class Ordinal(Levels):
         ),
     }
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         dtype, name = outcome.dtype, outcome.name
         if isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered:
             raise GLMError(
@@ -141,16 +140,16 @@ class Ordinal(Levels):
             )
         return super().read_outcome(outcome, rows)
 
-    def describe_outcome(self, name: str, levels: list[Any]) -> str:
+    def describe_outcome(self, name: str, levels: list[Level]) -> str:
         return f"{name}: " + " < ".join(map(repr, levels))
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
-        shares = np.bincount(y, rows.weights) / rows.weights.sum()
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
+        proportions = np.bincount(y, rows.weights) / rows.weights.sum()
         thresholds = Parameter(
             "thresholds",
             ORDERED,
             self.coefficient_prior(0, 2.5),
-            start=NOISES[self.link_name].quantile(shares.cumsum()[:-1]),
+            start=NOISES[self.link_name].quantile(proportions.cumsum()[:-1]),
             dimension="boundary",
             labels=tuple(f"{low}|{high}" for low, high in pairwise(levels)),
             replaces_intercept=True,
@@ -160,11 +159,11 @@ class Ordinal(Levels):
     def mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
         return links.ordinal_probabilities(eta, params["thresholds"], self.link.inverse)
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return OrderedLevels(self.mean(eta, params))
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
-        low, high = _edges(y, eta, params["thresholds"])
+        low, high = _edges(y, eta, params)
         # Far to the right both values of the cdf round to 1, so there we use the mirror image.
         low, high = np.where(low > 0, -high, low), np.where(low > 0, -low, high)
         log_cdf = NOISES[self.link_name].log_cdf
@@ -176,7 +175,7 @@ class Ordinal(Levels):
     ) -> Derivatives:
         eta, w = self.linear_predictor(rows, beta), rows.weights
         in_low, in_high, twice_in_low, twice_in_high = self._in_edges(y, eta, params, rows)
-        moves_low, moves_high = _moves_with_free_values(y, rows.X, params["thresholds"])
+        moves_low, moves_high = _moves_with_free_values(y, rows.X, params)
         gradient = (w * in_low) @ moves_low + (w * in_high) @ moves_high
         across = (moves_low.T * (-w * in_low * in_high)) @ moves_high
         hessian = (moves_low.T * (w * twice_in_low)) @ moves_low + across + across.T
@@ -188,7 +187,7 @@ class Ordinal(Levels):
     ) -> Derivatives:
         """The same for each row, which would fill the memory if a plain model used it."""
         in_low, in_high, twice_in_low, twice_in_high = self._in_edges(y, eta, params, rows)
-        moves = _moves_with_free_values(y, np.ones((len(y), 1)), params["thresholds"])
+        moves = _moves_with_free_values(y, np.ones((len(y), 1)), params)
         low, high = (each.T if free else each.T[:1] for each in moves)
         across = -in_low * in_high * (low * high[:, None] + high * low[:, None])
         second = twice_in_low * low * low[:, None] + twice_in_high * high * high[:, None] + across
@@ -198,7 +197,7 @@ class Ordinal(Levels):
         self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows
     ) -> tuple[np.ndarray, ...]:
         """A row's log-likelihood is log(cdf(high) - cdf(low)). We differentiate in those two."""
-        noise, (low, high) = NOISES[self.link_name], _edges(y, eta, params["thresholds"])
+        noise, (low, high) = NOISES[self.link_name], _edges(y, eta, params)
         loglik = self.loglik(y, eta, params, rows)
         in_low = -np.exp(noise.log_density(low) - loglik)
         in_high = np.exp(noise.log_density(high) - loglik)
@@ -207,7 +206,7 @@ class Ordinal(Levels):
         return in_low, in_high, twice_in_low, twice_in_high
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
-        if len(params["thresholds"]) == 1:
+        if np.size(params["thresholds"]) == 1:
             return corrections.for_choices(n, k + 1)  # a threshold is an intercept
         # Ratings lie between choices and measurements, and t alone mends Wald's test.
         tests = corrections.as_if_normal(n, k + 1)
@@ -231,30 +230,31 @@ class Ordinal(Levels):
         ]
 
 
-class OrderedLevels:
-    """The distribution of a level's number 0, 1, 2, ..., with the methods of scipy.stats."""
+class OrderedLevels(Distribution):
+    """The distribution of a level's number 0, 1, 2 and so on."""
 
     def __init__(self, probabilities: np.ndarray) -> None:
         self.probabilities = probabilities
 
-    def cdf(self, y: np.ndarray) -> np.ndarray:
+    def cdf(self, y: Numbers) -> np.ndarray:
         at_most_y = np.arange(self.probabilities.shape[-1]) <= np.asarray(y)[..., None]
         return np.sum(self.probabilities * at_most_y, axis=-1)
 
-    def sf(self, y: np.ndarray) -> np.ndarray:
+    def sf(self, y: Numbers) -> np.ndarray:
         above_y = np.arange(self.probabilities.shape[-1]) > np.asarray(y)[..., None]
         return np.sum(self.probabilities * above_y, axis=-1)
 
-    def ppf(self, share: float) -> np.ndarray:
-        return np.sum(self.probabilities.cumsum(axis=-1)[..., :-1] < share, axis=-1)
+    def ppf(self, below: Numbers) -> np.ndarray:
+        return np.sum(self.probabilities.cumsum(axis=-1)[..., :-1] < below, axis=-1)
 
 
 def _with_reference(eta: np.ndarray) -> np.ndarray:
     return np.insert(eta, 0, 0.0, axis=-1)
 
 
-def _edges(y: np.ndarray, eta: np.ndarray, thresholds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _edges(y: np.ndarray, eta: np.ndarray, params: Params) -> tuple[np.ndarray, np.ndarray]:
     """The thresholds below and above each row's level, measured from its eta."""
+    thresholds = np.asarray(params["thresholds"])
     end = np.full((*thresholds.shape[:-1], 1), np.inf)
     edges = np.concatenate([-end, thresholds, end], axis=-1)
     edges = edges.reshape(*eta.shape[:-1], -1)  # one set for each draw
@@ -269,9 +269,10 @@ def _edge_matrices(y: np.ndarray, X: np.ndarray) -> tuple[np.ndarray, np.ndarray
 
 
 def _moves_with_free_values(
-    y: np.ndarray, X: np.ndarray, thresholds: np.ndarray
+    y: np.ndarray, X: np.ndarray, params: Params
 ) -> tuple[np.ndarray, np.ndarray]:
     """The same for what a climb moves: the first threshold, and the logs of the steps after it."""
-    number, steps = np.arange(len(thresholds)), np.concatenate([[1], np.diff(thresholds)])
+    steps = np.concatenate([[1], np.diff(params["thresholds"])])
+    number = np.arange(len(steps))
     below, above = (y[:, None] > number) * steps, (y[:, None] >= number) * steps
     return np.hstack([-X, below]), np.hstack([-X, above])

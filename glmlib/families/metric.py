@@ -1,7 +1,5 @@
 """Metric outcomes: normal noise, and Student-t noise for data with outliers."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special, stats
@@ -10,10 +8,10 @@ from glmlib import priors
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus, corrections
-from glmlib.families.base import IDENTITY, Family
+from glmlib.families.base import IDENTITY, Distribution, Family, Outcome
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Ratio, Tests, Wald
-from glmlib.parameters import POSITIVE, Limit, Parameter, Params
+from glmlib.parameters import POSITIVE, Level, Limit, Numbers, Parameter, Params
 
 STEADY_NU = 4.0  # heavy enough to tame outliers, and too light for a few cases to capture the fit
 
@@ -24,7 +22,7 @@ class Metric(Family):
     links = {"identity": IDENTITY}
     continuous = True
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         advice = " For levels, choose family='bernoulli', 'categorical' or 'ordinal'."
         y = columns.numbers(outcome, advice).to_numpy()
         refuse_perfect_fit(str(outcome.name), y, rows)
@@ -35,7 +33,7 @@ class Metric(Family):
         sd = np.sqrt(rows.weights @ (y - mean) ** 2 / (rows.weights.sum() - 1))
         return mean, sd or abs(mean)
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         _, sd = self.eta_scale(y, rows)
         prior = priors.HalfStudentT(nu=3, sigma=float(f"{sd:.3g}"))
         return [Parameter("sigma", POSITIVE, prior, start=sd)]
@@ -53,7 +51,7 @@ class Gaussian(Metric):
     }
     normal_errors = True
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return stats.norm(eta, params["sigma"])
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
@@ -103,7 +101,7 @@ class StudentT(Metric):
     fickle_peak = True
     remedies = Gaussian.remedies | {"tails": []}
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         nu = Parameter(
             "nu",
             POSITIVE,
@@ -114,7 +112,7 @@ class StudentT(Metric):
         )
         return [*super().parameters(y, rows, levels), nu]
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         if _is_normal(params):
             return Gaussian().distribution(eta, params, rows)
         return stats.t(params["nu"], eta, params["sigma"])
@@ -143,7 +141,7 @@ class StudentT(Metric):
         # Beside a large y a nudge would be lost in rounding, so we measure y from eta.
         return super().row_derivatives(y - eta, np.zeros(len(y)), params, rows, free)
 
-    def eta_unit(self, y: np.ndarray, params: Params, rows: Rows) -> Any:
+    def eta_unit(self, y: np.ndarray, params: Params, rows: Rows) -> Numbers:
         return params["sigma"]  # outliers inflate the SD of y
 
     def covariance(

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from glmlib.families.calculus import Derivatives, Free
-from glmlib.parameters import Params
+from glmlib.parameters import Numbers, Params
 
 NUDGE = 5e-4  # a smaller one loses more to rounding than it gains
 
@@ -15,7 +14,7 @@ NUDGE = 5e-4  # a smaller one loses more to rounding than it gains
 def by_nudging(
     loglik: Callable[[np.ndarray, Params], np.ndarray],
     eta: np.ndarray,
-    unit: Any,
+    unit: Numbers,
     params: Params,
     free: Free,
 ) -> Derivatives:

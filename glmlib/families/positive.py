@@ -1,7 +1,5 @@
 """Outcomes above 0 whose spread grows with their size: times, amounts, concentrations."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special, stats
@@ -10,11 +8,11 @@ from glmlib import priors
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus
-from glmlib.families.base import LOG, Family
+from glmlib.families.base import LOG, Distribution, Family, Outcome
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Ratio, Tests, Wald
 from glmlib.families.metric import Gaussian, refuse_perfect_fit
-from glmlib.parameters import POSITIVE, Parameter, Params
+from glmlib.parameters import POSITIVE, Level, Parameter, Params
 
 
 class LogNormal(Gaussian):
@@ -26,13 +24,13 @@ class LogNormal(Gaussian):
     pymc = "pm.LogNormal(mu=eta, sigma=sigma)"
     remedies = {"skew": ["gamma", "gaussian"], "spread": ["gaussian"], "tails": ["gamma"]}
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         return _above_zero(outcome, rows), []
 
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
         return super().eta_scale(np.log(y), rows)
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return stats.lognorm(params["sigma"], scale=np.exp(eta))
 
     def linked_mean(self, eta: np.ndarray, params: Params) -> np.ndarray:
@@ -62,16 +60,16 @@ class Gamma(Family):
     remedies = {"skew": ["lognormal", "gaussian"], "spread": ["gaussian"], "tails": ["lognormal"]}
     continuous = True
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         return _above_zero(outcome, rows), []
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         return [Parameter("shape", POSITIVE, priors.LogNormal(mu=2, sigma=3), start=1.0)]
 
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
         return np.log(np.average(y, weights=rows.weights)), 1.0
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return stats.gamma(params["shape"], scale=np.exp(eta) / params["shape"])
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
@@ -106,7 +104,7 @@ class Gamma(Family):
 
     def small_sample_tests(self, n: float, k: int, params: Params) -> Tests:
         # Skewed residuals say less about their spread than normal ones. The 2 is from simulation.
-        df = max(round((n - k) / (1 + 2 / params["shape"])), 1)
+        df = max(round((n - k) / (1 + 2 / float(params["shape"]))), 1)
         return Tests(Wald(df=df), Wald(df=df), Ratio(df + k, k, spread_is_held=True))
 
     def held_in_tests(

@@ -1,7 +1,5 @@
 """Proportions that vary: measured ones, and chances of success that differ from row to row."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special, stats
@@ -10,13 +8,13 @@ from glmlib.climbing import inverse_curvature
 from glmlib.design import Rows, columns
 from glmlib.errors import GLMError
 from glmlib.families import calculus, corrections
-from glmlib.families.base import LOGIT, Family
+from glmlib.families.base import LOGIT, Distribution, Family, Outcome
 from glmlib.families.binary import Binomial
 from glmlib.families.calculus import Derivatives, Free
 from glmlib.families.corrections import Tests
 from glmlib.families.counts import log_ways
 from glmlib.families.metric import refuse_perfect_fit
-from glmlib.parameters import POSITIVE, Limit, Parameter, Params
+from glmlib.parameters import POSITIVE, Level, Limit, Parameter, Params
 from glmlib.priors import LogNormal
 
 
@@ -27,7 +25,7 @@ class Beta(Family):
     pymc = "pm.Beta(alpha=mu * phi, beta=pm.math.invlogit(-eta) * phi)"
     continuous = True
 
-    def read_outcome(self, outcome: pd.Series, rows: Rows) -> tuple[np.ndarray, list[Any]]:
+    def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         y = columns.numbers(outcome).to_numpy()
         outside = (y <= 0) | (y >= 1)
         if outside.any():
@@ -39,13 +37,13 @@ class Beta(Family):
         refuse_perfect_fit(str(outcome.name), special.logit(y), rows)
         return y, []
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         return [Parameter("phi", POSITIVE, LogNormal(mu=2, sigma=3), start=2.0)]
 
     def eta_scale(self, y: np.ndarray, rows: Rows) -> tuple[float, float]:
         return special.logit(np.average(y, weights=rows.weights)), 1.0
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         return stats.beta(*_a_and_b(eta, params))
 
     def loglik(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
@@ -91,7 +89,7 @@ class BetaBinomial(Family):
     describe_outcome = Binomial.describe_outcome
     improvements = Binomial.improvements
 
-    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Any]) -> list[Parameter]:
+    def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         phi = Parameter(
             "phi",
             POSITIVE,
@@ -102,7 +100,7 @@ class BetaBinomial(Family):
         )
         return [phi]
 
-    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Any:
+    def distribution(self, eta: np.ndarray, params: Params, rows: Rows) -> Distribution:
         if np.all(np.isinf(params["phi"])):
             return Binomial().distribution(eta, params, rows)
         return stats.betabinom(rows.trials, *_a_and_b(eta, params))

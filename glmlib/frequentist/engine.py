@@ -8,7 +8,7 @@ columns than X's, which make the same model, and turn its coefficients back into
 import warnings
 from dataclasses import dataclass
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,11 @@ import pandas as pd
 from glmlib.errors import GLMError
 from glmlib.parameters import Params
 from glmlib.spec import Spec
+
+if TYPE_CHECKING:
+    import glmm
+
+type TheirFit = glmm.Fit
 
 # Our families that it has, by its own names. The lognormal is the Gaussian of log(y).
 FAMILIES = {
@@ -47,7 +52,7 @@ class Solution:
     loglik: float
     is_reml: bool
     has_f_test: bool
-    theirs: Any
+    theirs: TheirFit
     from_theirs: np.ndarray  # turns its coefficients into beta
 
     @property
@@ -80,12 +85,8 @@ def solve(spec: Spec, reml: bool = False, with_errors: bool = True) -> Solution 
     slopes, brackets = _slopes(spec)
     fixed = np.hstack([slopes, _rest(rows.X, slopes)])
     from_theirs = rows.X.T @ fixed / n
-    data = {
-        "y": y - rows.X @ rough,
-        "offset": rows.offset,
-        "trials": rows.trials,
-        "groups": rows.groups,
-    }
+    left_over = y - rows.X @ rough
+    data = {"y": left_over, "offset": rows.offset, "trials": rows.trials, "groups": rows.groups}
 
     is_mirrored = fixed.shape[1] > rows.X.shape[1]
     if is_mirrored:
@@ -169,18 +170,18 @@ def _call(
     reml: bool,
     with_df: bool,
     with_errors: bool,
-) -> Any:
+) -> TheirFit:
     """Fit, say, y ~ 0 + x0 + x1 + (1 + x0 | g0). No name of the reader's is in that."""
     import glmm
 
-    table: dict[str, Any] = {f"x{j}": column for j, column in enumerate(fixed.T)}
+    table: dict[str, object] = {f"x{j}": column for j, column in enumerate(fixed.T)}
     parts = ["0", *table]
     for i, (bracket, codes) in enumerate(zip(brackets, data["groups"].T, strict=True)):
         parts.append(f"({' + '.join(['1', *(f'x{j}' for j in bracket)])} | g{i})")
         table[f"g{i}"] = pd.Categorical.from_codes(codes, range(codes.max() + 1), validate=False)
 
     family = FAMILIES[spec.family.name]
-    options: dict[str, Any] = {"anova_test": "Wald", "satterthwaite": with_df}
+    options: dict[str, object] = {"anova_test": "Wald", "satterthwaite": with_df}
     if family == "gaussian":
         options["reml"] = reml
     else:
@@ -197,7 +198,7 @@ def _call(
         return glmm.fit(table | {"y": data["y"]}, "y ~ " + " + ".join(parts), family, **options)
 
 
-def _params(spec: Spec, theirs: Any, slopes: np.ndarray, brackets: list[list[int]]) -> Params:
+def _params(spec: Spec, theirs: TheirFit, slopes: np.ndarray, brackets: list[list[int]]) -> Params:
     """Its results, under our names and for the columns of our Z."""
     dispersion = theirs.dispersion
     known = {"sigma": np.sqrt(dispersion), "theta": dispersion, "shape": 1 / dispersion}

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from textwrap import fill
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -112,12 +112,12 @@ class Fit(Estimates):
         """
         spec, tables = self.spec, {}
         for own in spec.equations.varying:
-            formula, support = (
-                spec.design.of_parameters[own.name],
-                spec.own_parameters[own.name].support,
-            )
+            formula = spec.design.of_parameters[own.name]
+            support = spec.own_parameters[own.name].support
             nudged = [self.maximum.likelihood.split(point)[1] for point in self.delta.points]
-            standard = [[support.to_free(one[own.name]), *one[own.slopes]] for one in nudged]
+            standard = [
+                np.append(support.to_free(one[own.name]), one[own.slopes]) for one in nudged
+            ]
             values = np.array(standard) @ formula.standard.T
             se = self.delta.standard_error(values)
             wald = as_if_normal(self.n, len(spec.terms) + len(formula.terms) - 1).coefficients
@@ -266,8 +266,7 @@ class Fit(Estimates):
         spec = self.spec.by_case() if new_data is None else self.spec
         rows = spec.rows_for(new_data, with_trials=True)
         beta, params = self.values
-        known = [term.u for term in spec.equations.random]
-        params = {name: value for name, value in params.items() if name not in known}
+        params = spec.equations.for_new_groups(params)
         # A stream of its own: with the seed that made a predictor, the noise would repeat it.
         rng = np.random.default_rng(seed).spawn(1)[0]
         y = spec.equations.draw(rows, beta, self.as_reported(params), rng)
@@ -276,14 +275,9 @@ class Fit(Estimates):
         )
 
     def require_model(self, spec: Spec) -> None:
-        def names(spec: Spec) -> list[Any]:
-            return [
-                spec.family.name,
-                spec.family.link_name,
-                spec.terms,
-                spec.levels,
-                spec.equations.varying,
-            ]
+        def names(spec: Spec) -> list[object]:
+            family = spec.family
+            return [family.name, family.link_name, spec.terms, spec.levels, spec.equations.varying]
 
         if names(spec) != names(self.spec) or not spec.has_numbers(self.spec.y, self.spec.rows):
             raise GLMError(
@@ -360,10 +354,8 @@ class Fit(Estimates):
         named, params = {}, self.as_reported(params)
         for parameter in self.spec.own_parameters.values():
             value = params[parameter.name]
-            is_vector = bool(parameter.labels)
-            named[parameter.name] = (
-                pd.Series(value, parameter.labels) if is_vector else float(value)
-            )
+            labels = parameter.labels
+            named[parameter.name] = pd.Series(value, labels) if labels else float(value)
         return named
 
 

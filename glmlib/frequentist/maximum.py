@@ -13,7 +13,7 @@ from glmlib.errors import GLMError, listed
 from glmlib.frequentist import engine
 from glmlib.frequentist.quadrature import Integrated
 from glmlib.likelihood import Likelihood
-from glmlib.parameters import Params
+from glmlib.parameters import Numbers, Params
 from glmlib.separation import separating_terms
 from glmlib.spec import Spec
 
@@ -237,15 +237,13 @@ def _from_glmm(spec: Spec, reml: bool) -> Maximum:
         raise no_peak()
     params, random = solution.params, spec.equations.random
     held = {term.u: params[term.u] for term in random}
-    held |= {term.cov: params[term.cov] for term in random if not params[term.cov].any()}
+    held |= {term.cov: params[term.cov] for term in random if not np.any(params[term.cov])}
     likelihood = Likelihood(spec, held)
 
     # A mean over the population of groups depends on the variances, whose errors glmm does not
     # give. We take each as a sample's: of the groups, or for sigma of the rows.
-    blocks, groups = (
-        [solution.cov],
-        dict(zip((t.cov for t in random), spec.design.groupings, strict=True)),
-    )
+    blocks = [solution.cov]
+    groups = {term.cov: spec.design.groupings[term.number] for term in random}
     for parameter in likelihood.free:
         if parameter.name in groups:
             blocks.append(_as_from_a_sample(params[parameter.name], len(groups[parameter.name])))
@@ -255,9 +253,9 @@ def _from_glmm(spec: Spec, reml: bool) -> Maximum:
     return Maximum(likelihood, point, solution.loglik, linalg.block_diag(*blocks), solution)
 
 
-def _as_from_a_sample(triangle: np.ndarray, n: int) -> np.ndarray:
+def _as_from_a_sample(triangle: Numbers, n: int) -> np.ndarray:
     """How the entries of a covariance matrix err, if it is that of n observed cases."""
-    if len(triangle) == 1:
+    if np.size(triangle) == 1:
         return np.array([[2 / (n - 1)]])  # a single variance is climbed by its logarithm
     cov = as_matrix(triangle)
     a, b = np.tril_indices(len(cov))

@@ -1,7 +1,5 @@
 """What a fit predicts: the mean of y, simulated values of y, and intervals for both."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -10,13 +8,13 @@ from glmlib.design import Rows
 from glmlib.families import Wald, as_if_normal
 from glmlib.frequentist.estimates import Estimates
 from glmlib.frequentist.mixed import variance_from_known_groups
-from glmlib.parameters import Params
+from glmlib.parameters import Numbers, Params
 from glmlib.spec import Spec
 
-type Ends = dict[str, Any]  # the estimate, low and high
+type Ends = dict[str, np.ndarray | pd.Categorical]  # the estimate, low and high
 
 
-def as_outcome(spec: Spec, y: np.ndarray) -> Any:
+def as_outcome(spec: Spec, y: np.ndarray) -> np.ndarray | pd.Categorical:
     """Level numbers as the levels that they stand for. Other outcomes stay as they are."""
     if not spec.levels:
         return y
@@ -40,9 +38,8 @@ def for_the_mean(fit: Estimates, rows: Rows, mu: np.ndarray, level: float) -> En
     se, wald = fit.for_testing(values)
     if equations.random:
         step = 1e-4 * family.eta_scale(fit.spec.y, fit.spec.rows)[1]
-        slope = (
-            linked_mean(*fit.values, rows._replace(offset=rows.offset + step)) - values[0]
-        ) / step
+        nudged = rows._replace(offset=rows.offset + step)
+        slope = (linked_mean(*fit.values, nudged) - values[0]) / step
         added = slope.T**2 * variance_from_known_groups(fit.maximum, rows)
         se = np.sqrt(np.maximum(se**2 + added.T, 0))
     margin = wald.critical_value(level) * se
@@ -88,7 +85,7 @@ def _reach(fit: Estimates, wald: Wald) -> Wald:
 
 
 def _quantile(
-    spec: Spec, rows: Rows, eta: np.ndarray, eta_se: np.ndarray, params: Params, below: Any
+    spec: Spec, rows: Rows, eta: np.ndarray, eta_se: np.ndarray, params: Params, below: Numbers
 ) -> np.ndarray:
     """The value with this proportion of new y below it, when eta is known only to within eta_se."""
     # Gauss's rule: fifteen values of eta, rightly weighted, stand in for its normal distribution.

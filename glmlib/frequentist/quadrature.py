@@ -7,12 +7,13 @@ most likely one, and as far out as the group's own rows allow. Chapter 29 does i
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
 from glmlib.design import sums_by_group
+from glmlib.equations import Random
 from glmlib.families import over_all_rows
 from glmlib.likelihood import Likelihood
 from glmlib.parameters import Params
@@ -77,7 +78,7 @@ class Integrated(Likelihood):
         return replace(self, held=self.held | {self._term.u: modes[:, None]})
 
     @property
-    def _term(self) -> Any:
+    def _term(self) -> Random:
         return self.spec.equations.random[0]
 
     @property
@@ -85,7 +86,7 @@ class Integrated(Likelihood):
         return self.spec.rows.groups[:, 0]
 
     @cached_property
-    def _by_group(self) -> Any:
+    def _by_group(self) -> sparse.csr_array:
         return sums_by_group(self._codes, self.spec.rows.weights)
 
     def _grid(self, point: np.ndarray) -> Grid:

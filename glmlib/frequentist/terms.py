@@ -35,7 +35,7 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
     for i in with_progress(range(len(blocks)), "Testing terms"):
         above = frozenset(j for j, other in enumerate(blocks) if blocks[i].factors < other.factors)
         L = _question(spec, i, above, has_constant)
-        df = len(L) * (len(spec.eta_labels) or 1)
+        df = len(L) * spec.n_etas
         if not df:
             statistic, df_left, p = np.nan, np.nan, np.nan
         elif is_f:

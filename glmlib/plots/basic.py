@@ -1,10 +1,10 @@
 """Plots of data and of draws."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 from scipy import stats
@@ -42,7 +42,10 @@ def density(
 def band(
     x: ArrayLike, draws: ArrayLike, ax: Axes | None = None, color: str = POSTERIOR, **line: Any
 ) -> Axes:
-    """The mean of the draws (axis 0) at each x (axis 1), inside its 95% HDI."""
+    """The mean of the draws (axis 0) at each x (axis 1), inside its 95% HDI.
+
+    Further keywords, such as label, go to matplotlib's plot.
+    """
     ax = ax or plt.gca()
     ax.plot(x, np.mean(np.asarray(draws), axis=0), color=color, **line)
     ax.fill_between(x, *hdi(draws), color=color, alpha=0.2, linewidth=0)
@@ -50,11 +53,14 @@ def band(
 
 
 def intervals(
-    rows: dict[str, Any], xlabel: str, ax: Axes | None = None, colors: Any = POSTERIOR
+    rows: dict[str, Iterable[float]],
+    xlabel: str,
+    ax: Axes | None = None,
+    colors: str | list[str] = POSTERIOR,
 ) -> Axes:
     """A dot and a bar for each label in {label: (estimate, low, high)}, from the top down."""
     ax = ax or plt.gca()
-    estimate, low, high = pd.DataFrame({k: list(v) for k, v in rows.items()}).to_numpy()
+    estimate, low, high = np.transpose([list(row) for row in rows.values()])
     height = -np.arange(len(rows))
     ax.hlines(height, low, high, color=colors, linewidth=2.5)
     ax.scatter(estimate, height, color=colors, zorder=3)

@@ -1,6 +1,6 @@
 """The pictures by which a model of any family is checked."""
 
-from typing import Any
+from math import ceil
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,14 +10,15 @@ from scipy import stats
 from glmlib.diagnostics.grouped import GroupedPeak
 from glmlib.diagnostics.groups import scores_of
 from glmlib.diagnostics.quantiles import residuals
+from glmlib.parameters import Level
 from glmlib.plots.style import DATA, GUIDE, LIKELIHOOD, POSTERIOR
-from glmlib.results import read_result
+from glmlib.results import Fitted, read_result
 from glmlib.spec import Model
 
 PANELS_IN_A_ROW = 3
 
 
-def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes]:
+def diagnostics(model: Model, result: Fitted, seed: int | None = None) -> list[Axes]:
     """Quantile residuals: a normal quantile plot, then against the prediction and each predictor.
 
     Under a right model the dots follow the diagonal in the first panel. In the others, the solid
@@ -42,9 +43,7 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
 
     beta, params = source.centre()
     # A group's own prediction rises with its residuals even in a right model, so we leave it out.
-    of_groups = [term.u for term in spec.equations.random]
-    of_population = {name: value for name, value in params.items() if name not in of_groups}
-    mu = spec.equations.mean(spec.rows, beta, of_population)
+    mu = spec.equations.mean(spec.rows, beta, spec.equations.for_new_groups(params))
     label = f"Predicted {spec.outcome_name}"
     if mu.ndim == 2:
         mu, label = mu @ np.arange(1, mu.shape[1] + 1), "Predicted mean level"
@@ -65,14 +64,15 @@ def diagnostics(model: Model, result: Any, seed: int | None = None) -> list[Axes
 
     for number, grouping in enumerate(groupings):
         ax = axes[2 + len(predictors) + number]
-        _quantile_plot(ax, scores_of(GroupedPeak(spec, (beta, params)), number)[0].z)
+        scores = scores_of(GroupedPeak(spec, (beta, params)), number)
+        _quantile_plot(ax, scores[0].z)
         ax.set_xlabel(f"Normal quantile, by {grouping.name}")
     return axes
 
 
 def _panels(count: int) -> list[Axes]:
     columns = 2 if count in (2, 4) else PANELS_IN_A_ROW
-    rows = -(-count // columns)
+    rows = ceil(count / columns)
     size = (7.2, 0.3 + 2.2 * rows)
     _, grid = plt.subplots(
         rows, columns, figsize=size, sharey=True, squeeze=False, layout="constrained"
@@ -113,7 +113,9 @@ def _against_numbers(ax: Axes, x: np.ndarray, z: np.ndarray, color: str) -> None
         ax.plot(places, mean + side * sd, color=color, linewidth=1, linestyle="--")
 
 
-def _against_levels(ax: Axes, x: np.ndarray, levels: list[Any], z: np.ndarray, color: str) -> None:
+def _against_levels(
+    ax: Axes, x: np.ndarray, levels: list[Level], z: np.ndarray, color: str
+) -> None:
     for i, level in enumerate(levels):
         own = z[x == level]
         _dots(ax, i + np.linspace(-0.2, 0.2, len(own)), own, len(z))

@@ -1,7 +1,6 @@
 """The figure for a paper: marginal means, with their intervals."""
 
 from itertools import product
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -11,9 +10,10 @@ from matplotlib.axes import Axes
 from glmlib.effects import means
 from glmlib.effects.contrasts import name_of
 from glmlib.effects.scale import mean_of
-from glmlib.effects.settings import choose, is_continuous
+from glmlib.effects.settings import At, choose, is_continuous
 from glmlib.errors import GLMError
 from glmlib.frequentist.fit import Fit
+from glmlib.parameters import Level
 from glmlib.plots.style import BY_METHOD, DATA, GROUPS
 from glmlib.results import Fitted, read_result
 from glmlib.spec import Model, Spec
@@ -30,7 +30,7 @@ def effects(
     by: str | list[str] | None = None,
     ax: Axes | None = None,
     *,
-    at: dict[str, Any] | None = None,
+    at: At | None = None,
     weights: str = "observed",
     groups: str = "population",
     level: float = 0.95,
@@ -51,12 +51,14 @@ def effects(
     if isinstance(model, Fit) or not hasattr(model, "spec"):
         raise GLMError("The model comes first, as in plots.effects(model, fit, 'group').")
     spec = model.spec
-    *series_by, (_, x) = choose(spec, predictor, by, at).varied.items()
+    varied = choose(spec, predictor, by, at).varied
+    x = varied.pop(predictor)
+    series_by = list(varied.items())
     is_curve = is_continuous(spec, predictor) and len(x) > 1
     if is_curve:
-        span = x if predictor in (at or {}) else spec.table[predictor]
-        x = np.linspace(min(span), max(span), POINTS_ON_A_CURVE).tolist()
-        at = {**(at or {}), predictor: x}
+        span = np.array(x if predictor in (at or {}) else spec.table[predictor])
+        grid = np.linspace(span.min(), span.max(), POINTS_ON_A_CURVE)
+        at = {**(at or {}), predictor: grid}
     table = means(spec, result, predictor, by, at=at, weights=weights, groups=groups, level=level)
     has_levels = table.index.names[-1] != predictor
     if has_levels:
@@ -76,8 +78,8 @@ def effects(
             _points(ax, spec, predictor, None if is_curve else x, own, at or {}, beside, color)
         if is_curve:
             dashes = DASHES[style % len(DASHES)]
-            ax.plot(x, rows["estimate"], color=color, linestyle=dashes, label=label)
-            ax.fill_between(x, rows["low"], rows["high"], color=color, alpha=0.2, linewidth=0)
+            ax.plot(grid, rows["estimate"], color=color, linestyle=dashes, label=label)
+            ax.fill_between(grid, rows["low"], rows["high"], color=color, alpha=0.2, linewidth=0)
         else:
             places = np.arange(len(x)) + beside
             marker = MARKERS[style % len(MARKERS)]
@@ -98,9 +100,9 @@ def _points(
     ax: Axes,
     spec: Spec,
     predictor: str,
-    ticks: list[Any] | None,
-    series: dict[str, Any],
-    at: dict[str, Any],
+    ticks: list[Level] | None,
+    series: dict[str, Level],
+    at: At,
     beside: float,
     color: str,
 ) -> None:
@@ -108,7 +110,7 @@ def _points(
     spec = spec.by_case()
     table, y = spec.table, spec.y / spec.rows.trials
     if spec.design.exposure in at:  # the means are rates
-        y = y / np.exp(spec.rows.offset) * np.mean(at[spec.design.exposure])
+        y = y / np.exp(spec.rows.offset) * np.asarray(at[spec.design.exposure]).mean()
     is_shown = np.ones(len(y), dtype=bool)
     for name, value in series.items():
         if is_continuous(spec, name):
@@ -137,7 +139,7 @@ def _rows_by_series(table: pd.DataFrame, predictor: str) -> list[pd.DataFrame]:
     return [rows for _, rows in table.groupby(others, sort=False)]
 
 
-def _look(i: int, groups: list[Any], method: str) -> tuple[str, int]:
+def _look(i: int, groups: list[tuple[str, list[Level]]], method: str) -> tuple[str, int]:
     """A colour, and the number of a marker or a dash, which tells series apart without colour."""
     if len(groups) == 1:
         return GROUPS[i % len(GROUPS)], i

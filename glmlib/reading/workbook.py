@@ -1,11 +1,16 @@
 """From the bytes of an xlsx file to rows of cells."""
 
 import io
-from typing import Any
+from typing import TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
 
 from glmlib.errors import GLMError, listed, unknown
 from glmlib.reading.cells import Rows, check_size, pad, tidy_rows
+
+if TYPE_CHECKING:
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+
+type Sheet = ReadOnlyWorksheet
 
 
 def workbook_rows(raw: bytes, sheet: str | None) -> Rows:
@@ -26,7 +31,7 @@ def workbook_rows(raw: bytes, sheet: str | None) -> Rows:
     return rows
 
 
-def _sheets(raw: bytes, results: bool) -> dict[str, Any]:
+def _sheets(raw: bytes, results: bool) -> dict[str, Sheet]:
     """The sheets by name, with either the formulas or their stored results."""
     from openpyxl import load_workbook  # slow to import, and most files are text
 
@@ -36,7 +41,7 @@ def _sheets(raw: bytes, results: bool) -> dict[str, Any]:
     return {page.title: page for page in book.worksheets}
 
 
-def _choose_sheet(pages: dict[str, Any], sheet: str | None) -> str:
+def _choose_sheet(pages: dict[str, Sheet], sheet: str | None) -> str:
     if sheet is None or not pages:  # openpyxl finds no sheet in a Strict workbook
         visible = [name for name, page in pages.items() if page.sheet_state == "visible"]
         used = [name for name in visible if any(pages[name].values)]
@@ -48,7 +53,7 @@ def _choose_sheet(pages: dict[str, Any], sheet: str | None) -> str:
     return sheet
 
 
-def _check_results(formulas: Any, results: Any, awaits_calculation: bool) -> None:
+def _check_results(formulas: Sheet, results: Sheet, awaits_calculation: bool) -> None:
     """A script that writes formulas stores no results for them, or a 0 for every one."""
     stored = {}
     for formula_row, result_row in zip(formulas.rows, results.rows, strict=True):

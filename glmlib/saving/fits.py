@@ -9,13 +9,17 @@ import numpy as np
 import pandas as pd
 
 from glmlib import priors
+from glmlib.defaults import Priors
 from glmlib.design import columns
 from glmlib.errors import GLMError, warn
 from glmlib.frequentist.fit import Fit
 from glmlib.frequentist.prediction import as_outcome
 from glmlib.model import GLM
+from glmlib.parameters import Level
 from glmlib.saving.refusals import check_format, damaged
 from glmlib.spec import Spec, describe
+
+type Json = Any  # what the json module reads and writes, for which it has no type
 
 FORMAT = 2  # a change to the file's layout needs a new number, and a way to read the old one
 OPTIONS = {"exposure": "exposure", "trials": "trials", "frequencies": "weights"}  # and their keys
@@ -94,7 +98,7 @@ def _table_of(spec: Spec) -> pd.DataFrame:
     return table
 
 
-def _model_from(content: dict[str, Any]) -> GLM:
+def _model_from(content: dict[str, Json]) -> GLM:
     data = pd.DataFrame({name: _column_from(stored) for name, stored in content["data"].items()})
     # The dropped rows are not in the file, but `compare` asks which they were.
     kept = np.ones(len(data) + len(content["rows_dropped"]), dtype=bool)
@@ -112,11 +116,11 @@ def _model_from(content: dict[str, Any]) -> GLM:
     return model
 
 
-def _checksum(content: dict[str, Any]) -> str:
+def _checksum(content: dict[str, Json]) -> str:
     return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def _plain_priors(chosen: Any) -> Any:
+def _plain_priors(chosen: Priors) -> Json:
     if not isinstance(chosen, dict):
         return chosen
     return {
@@ -125,28 +129,28 @@ def _plain_priors(chosen: Any) -> Any:
     }
 
 
-def _priors_from(stored: Any) -> Any:
+def _priors_from(stored: Json) -> Priors:
     if not isinstance(stored, dict):
         return stored
     return {name: PRIORS[kind](**arguments) for name, (kind, arguments) in stored.items()}
 
 
-def _plain_column(column: pd.Series) -> dict[str, Any]:
+def _plain_column(column: pd.Series) -> dict[str, Json]:
     if not columns.has_levels(column):
         return {"values": column.tolist()}
     levels = [_plain(level) for level in column.cat.categories]
     return {"levels": levels, "ordered": column.cat.ordered, "codes": column.cat.codes.tolist()}
 
 
-def _column_from(stored: dict[str, Any]) -> Any:
+def _column_from(stored: dict[str, Json]) -> np.ndarray | pd.Categorical:
     if "values" in stored:
         return np.array(stored["values"])
     levels = pd.Index([_value_from(level) for level in stored["levels"]], tupleize_cols=False)
     return pd.Categorical.from_codes(stored["codes"], levels, stored["ordered"])
 
 
-def _plain(value: Any) -> Any:
-    """A level, as JSON can hold it. One of any rarer type becomes its text."""
+def _plain(value: Level) -> Json:
+    """A level, as JSON can hold it. One of a rarer type becomes its text."""
     match value:
         case np.number() | np.bool():
             return _plain(value.item())
@@ -163,7 +167,7 @@ def _plain(value: Any) -> Any:
     return str(value)
 
 
-def _value_from(stored: Any) -> Any:
+def _value_from(stored: Json) -> Level:
     match stored:
         case {"float": text}:
             return float(text)

@@ -1,7 +1,6 @@
 """Why a file cannot be opened."""
 
 from pathlib import Path
-from typing import Any
 
 from glmlib.errors import GLMError
 
@@ -13,7 +12,7 @@ def damaged(path: Path) -> GLMError:
     )
 
 
-def check_format(path: Path, found: Any, latest: int) -> None:
+def check_format(path: Path, found: int | None, latest: int) -> None:
     if found is None:
         raise GLMError(
             f"{path.name!r} was not saved by glmlib. Open PyMC's or Bambi's posterior with "
