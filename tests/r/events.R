@@ -20,7 +20,7 @@ periods <- glm(died ~ splines::bs(tstart, df = 4) + sex + age + condition, binom
 
 write_json(list(
   medians = summary(curves)$table[, c("median", "0.95LCL", "0.95UCL")],
-  one_year = summary(curves, times = 365)[c("surv", "std.err")],
+  one_year = summary(curves, times = 365)[c("surv", "lower", "upper")],
   log_rank = survdiff(Surv(days, died) ~ sex, patients)$chisq,
   poisson = coef(summary(pieces))["sexfemale", 1:2],
   cloglog = coef(summary(periods))["sexfemale", 1:2],

@@ -15,7 +15,7 @@ from glmlib.exercises.checker.arrays import as_numbers
 from glmlib.exercises.checker.exercise import RIGHT, WRONG, Answer, Verdict, mistake, unreadable
 
 MORE_DIGITS = Verdict("wrong", "give more digits. At this rounding, right and wrong look alike.")
-TOO_ROUND = Verdict("wrong", "give more digits. You are close, but one digit is too few to tell.")
+TOO_ROUND = Verdict("wrong", "give more digits. One digit is too few to tell right from wrong.")
 PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 SIGN = "Check the sign: which way round do you subtract?"
 ORDER = "Check the order in which the task asks for the values."

@@ -128,6 +128,9 @@ EXERCISES = [
                 "The statistic is twice the difference of the log-likelihoods.": lambda: (
                     cox_results() / [1, 2]
                 ),
+                "That is the ratio of the patch to the combination. Turn it round.": lambda: (
+                    cox_results() ** [-1, 1]
+                ),
                 "That is the coefficient. Its exponential is the hazard ratio.": lambda: [
                     np.log(cox_results()[0]),
                     cox_results()[1],
