@@ -3,6 +3,7 @@ window.bookQuery = (() => {
   "use strict";
 
   const { stem, words, stems, spaced } = bookWords;
+  const LEFT_OUT = / (model|test|distribution|regression|method|correction|plot)$/;
   const SHORTEST_GUESS = 5; // letters: a shorter word is one slip away from too many others
 
   // Without its spaces, R-hat is also r_hat and rhat.
@@ -10,6 +11,15 @@ window.bookQuery = (() => {
   for (const term of bookIndex.terms) {
     for (const key of new Set(term.names.map((name) => stems(name).join("")))) {
       termsByName.set(key, [...(termsByName.get(key) ?? []), term]);
+    }
+  }
+
+  // People leave out the last word of "proportional odds model".
+  for (const term of bookIndex.terms) {
+    for (const name of term.names.filter((name) => LEFT_OUT.test(name))) {
+      const rest = stems(name).slice(0, -1);
+      if (rest.length > 1 && !termsByName.has(rest.join("")))
+        termsByName.set(rest.join(""), [term]);
     }
   }
 
