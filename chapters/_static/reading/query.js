@@ -14,6 +14,10 @@ window.bookQuery = (() => {
     }
   }
 
+  const oneWordNames = new Set(
+    bookIndex.terms.filter(({ name }) => /^\p{L}{8,}$/u.test(name)).map(({ name }) => stem(name)),
+  );
+
   // People leave out the last word of "proportional odds model".
   for (const term of bookIndex.terms) {
     for (const name of term.names.filter((name) => LEFT_OUT.test(name))) {
@@ -32,7 +36,8 @@ window.bookQuery = (() => {
     return x.slice(1) === y.slice(1) || x.slice(1) === y || x === y.slice(1) || isSwap;
   }
 
-  // A word that the book lacks may be the start of one, a slip, or two words run together.
+  // A word that the book lacks may be the start of one, a slip, another form of one, or two words
+  // run together.
   // `wordsOfTheBook()` lists its words, the commonest first.
   function mended(word, wordsOfTheBook, isKnown) {
     const typed = word.toLowerCase();
@@ -41,13 +46,22 @@ window.bookQuery = (() => {
     const vocabulary = wordsOfTheBook();
     const guess =
       vocabulary.find((other) => other.startsWith(typed)) ??
-      vocabulary.find((other) => isOneSlipFrom(typed, other));
+      vocabulary.find((other) => isOneSlipFrom(typed, other)) ??
+      vocabulary.find((other) => typed.length > 7 && other.startsWith(typed.slice(0, -2)));
     if (guess) return [guess];
     for (let cut = 3; cut <= typed.length - 3; cut++) {
       const halves = [typed.slice(0, cut), typed.slice(cut)];
       if (halves.every(isKnown)) return halves;
     }
     return [word];
+  }
+
+  // "pseudo replication" is one word in the glossary.
+  function rejoined(typed) {
+    const at = typed.findIndex(
+      (word, i) => typed[i + 1] && oneWordNames.has(stem(word + typed[i + 1])),
+    );
+    return at < 0 ? typed : typed.toSpliced(at, 2, typed[at] + typed[at + 1]);
   }
 
   // The runs of words that name a term, unless a longer run holds them.
@@ -95,11 +109,13 @@ window.bookQuery = (() => {
   }
 
   function read(text, wordsOfTheBook, isKnown) {
-    const typed = words(text);
+    const typed = rejoined(words(text.replace(/\bdifferences? between\b/i, "")));
     const taken = typed.flatMap((word) => mended(word, wordsOfTheBook, isKnown));
+    const isFindable = (word) => isKnown(word) || termsByName.has(stem(word));
+    const unknown = taken.filter((word) => !isFindable(word));
     const all = taken.map(stem).filter(Boolean);
     const guesses = taken.filter((word) => !typed.includes(word));
-    return { stems: all, guesses, clues: clues(all), terms: termsNamed(text, all) };
+    return { stems: all, guesses, unknown, clues: clues(all), terms: termsNamed(text, all) };
   }
 
   return { read };

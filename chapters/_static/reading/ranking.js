@@ -8,6 +8,8 @@ window.bookRanking = (() => {
   const WORTH = { heading: 5, bold: 3, glossary: 2, title: 1.5, prose: 1, code: 0.3 };
   const HALF_SURE = 3; // the worth of mentions at which a clue counts half
   const LEAST_COVERAGE = 0.4; // of the query, for a section to be listed
+  const PAIRS_PART = 0.5; // of its rarity, since its two words have been counted already
+  const UNKNOWN_PART = 0.2; // for a word that the book lacks, so that the others still find something
   const USUAL_LENGTH = 1500; // characters of a section's stems: in a longer one, a mention says less
   // What a section counts for, if it does not teach things but repeats or applies them.
   // A query with the `word` asks for just such a section.
@@ -74,7 +76,8 @@ window.bookRanking = (() => {
   function lookedUp(clue) {
     const holders = new Set(sections.filter(({ all }) => holds(all, clue)));
     const rarity = Math.log(1 + sections.length / (holders.size + 5));
-    return { ...clue, holders, rarity: clue.isPair ? rarity / 2 : rarity };
+    const part = !holders.size ? UNKNOWN_PART : clue.isPair ? PAIRS_PART : 1;
+    return { ...clue, holders, rarity: part * rarity };
   }
 
   // How surely a section is about a clue: up to 1 for its mentions, and half for teaching it.
@@ -111,7 +114,7 @@ window.bookRanking = (() => {
     const covered = found.length && coverage(found, query);
     if (covered < LEAST_COVERAGE) return 0;
     const evidence = sum(found.map((clue) => clue.rarity * strength(section, clue)));
-    return weight(section, query) * covered ** 2 * evidence;
+    return weight(section, query) * covered * evidence;
   }
 
   // Those that score at all. Equals keep their order.

@@ -57,10 +57,11 @@
       more.hidden = list.children.length === found.length;
     }
     extend();
-    const { guesses } = read(query);
+    const { guesses, unknown } = read(query);
+    const lacking = unknown.length ? ` The book does not have “${unknown.join(" ")}”.` : "";
     const guessed = guesses.length ? `, read with “${guesses.join(" ")}”` : "";
     const summary = found.length
-      ? `${found.length} ${found.length === 1 ? "passage" : "passages"} for “${query}”${guessed}.`
+      ? `${found.length} ${found.length === 1 ? "passage" : "passages"} for “${query}”${guessed}.${lacking}`
       : `Nothing found for “${query}”. Try fewer words, or only the start of a word.`;
     document.getElementById("search-results").append(make("p", {}, summary), list, more);
   }
