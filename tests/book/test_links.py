@@ -18,7 +18,7 @@ CONFIG = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
 DEEPEST_ANCHOR = CONFIG["sphinx"]["config"]["myst_heading_anchors"]
 TARGET = re.compile(r"^\(([\w-]+)\)=$", re.MULTILINE)
 # Set in bold for emphasis, and no terms.
-EMPHASIS = {"first", "one", "lower is better", "residuals' extremes and quartiles"}
+EMPHASIS = {"always pass", "first", "one", "lower is better", "residuals' extremes and quartiles"}
 
 
 @cache
