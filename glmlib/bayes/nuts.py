@@ -10,7 +10,9 @@ import pickle
 import threading
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
 
 import numba
 import numpy as np
@@ -21,13 +23,14 @@ import pytensor
 import pytensor.tensor as pt
 from nutpie.compile_pymc import CompiledPyMCModel
 from pytensor.graph import graph_replace, rewrite_graph
-from pytensor.link.numba.cache import NUMBA_CACHE_PATH
+from pytensor.link.numba.cache import NUMBA_CACHE_PATH, compile_numba_function_src
 from threadpoolctl import ThreadpoolController
 
 from glmlib.progress import Progress
 
 type Layout = tuple[tuple[str, tuple[int, ...], str], ...]  # names, shapes (-1: the rows), dtypes
 
+THIS_FILE = Path(__file__).read_bytes()
 THREADS = ThreadpoolController()
 STATISTICS = ["diverging", "energy", "depth", "n_steps", "step_size", "logp"]
 # PyTensor's compiler is not safe in threads, and one run's chains already use every core.
@@ -38,13 +41,20 @@ SETTINGS = {
     # from its cache. The last digit would then differ, and with it the draws for the same seed.
     "numba__fastmath": False,
 }
-
-
-class Compiled(NamedTuple):
-    """f(z, numbers) gives the log density and its gradient. nutpie calls it through the adapter."""
-
-    function: Any
-    adapter: Any
+SIGNATURE = "int64(uint64, CPointer(f8), CPointer(f8), CPointer(f8), CPointer(f8))"
+# nutpie calls the log density through this. It is text, which lets PyTensor file it in its cache.
+ADAPTER = """
+def adapter(size, z, gradient, logp, numbers):
+    try:
+        value, slopes = log_density(numba.carray(z, size), numba.carray(numbers, int(numbers[0])))
+    except Exception:
+        return 1
+    logp[0] = total = value.item()
+    for i in range(size):
+        gradient[i] = slopes[i]
+        total += slopes[i]
+    return 0 if np.isfinite(total) else 4  # nutpie counts a positive code as a divergence
+"""
 
 
 class Density:
@@ -69,7 +79,7 @@ class Density:
             for name, array in self.arrays.items()
         )
         with ONE_AT_A_TIME:
-            self.compiled = compile_once(source, layout)
+            self.adapter = compile_once(source, layout)
 
     def along(self, origin: np.ndarray, axes: np.ndarray) -> Callable[[np.ndarray], Any]:
         """A function of z: the log density at origin + axes @ z, and its gradient in z."""
@@ -77,7 +87,7 @@ class Density:
 
         def evaluate(z: np.ndarray) -> tuple[float, np.ndarray]:
             value, gradient = np.zeros(1), np.zeros(self.size)
-            failed = _call(self.compiled.adapter.ctypes, z, gradient, value, numbers)
+            failed = _call(self.adapter.ctypes, z, gradient, value, numbers)
             return (-np.inf if failed else value[0]), gradient
 
         return evaluate
@@ -88,7 +98,7 @@ class Density:
         """Draws of z, by chain and draw, and the sampler's statistics."""
         size, draws = self.size, settings["draws"]
         model = CompiledPyMCModel(
-            compiled_logp_func=self.compiled.adapter,
+            compiled_logp_func=self.adapter,
             compiled_expand_func=_keep_z,
             user_data=self._packed(origin, axes),
             # Chains that start further apart than the posterior is wide give R-hat its meaning.
@@ -125,20 +135,31 @@ def points(origin: np.ndarray, axes: np.ndarray, z: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=64)
-def compile_once(source: str, layout: Layout) -> Compiled:
+def compile_once(source: str, layout: Layout) -> Any:
     """What is kept holds no data and no prior values, so it cannot serve stale ones."""
     with pytensor.config.change_flags(**SETTINGS):
         try:
-            return _compile(source, layout)
+            return _load_or_compile(source, layout)
         except (EOFError, pickle.UnpicklingError):
             # A full disk or a crash has cut a file of the compiler's cache short. All of that
             # cache can be made again.
             for cached in NUMBA_CACHE_PATH.glob("*.nb[ic]"):
                 cached.unlink(missing_ok=True)
-            return _compile(source, layout)
+            return _load_or_compile(source, layout)
 
 
-def _compile(source: str, layout: Layout) -> Compiled:
+def _load_or_compile(source: str, layout: Layout) -> Any:
+    """The adapter, from the disk if any earlier run of Python has compiled the same thing."""
+    ingredients = (source, layout, pm.__version__, pytensor.__version__, THIS_FILE)
+    key = sha256(repr(ingredients).encode()).hexdigest()
+    try:
+        return _adapter(None, key)  # numba tries its cache first, and only then misses a function
+    except numba.TypingError:
+        return _adapter(_compile(source, layout), key)
+
+
+def _compile(source: str, layout: Layout) -> Any:
+    """f(z, numbers), which gives the log density and its gradient."""
     placeholder = pytensor.shared(np.zeros(0))
     names = {"np": np, "pm": pm} | _unpack(layout, placeholder)
     with pm.Model(model=None):  # so that ours does not become part of one that the reader has open
@@ -160,7 +181,7 @@ def _compile(source: str, layout: Layout) -> Compiled:
     logp = graph_replace(graph_replace(model.logp(), values), {placeholder: numbers})
     logp = rewrite_graph(logp, include=["canonicalize", "stabilize"])
     function = pm.compile([z, numbers], [logp, pt.grad(logp, z)], mode="NUMBA")
-    return Compiled(function, _adapter(function.vm.jit_fn))
+    return function.vm.jit_fn
 
 
 def _shape_of(variable: Any) -> tuple[int, ...]:
@@ -180,20 +201,10 @@ def _unpack(layout: Layout, numbers: Any) -> dict[str, Any]:
     return arrays
 
 
-def _adapter(compiled: Any) -> Any:
-    @numba.cfunc("int64(uint64, CPointer(f8), CPointer(f8), CPointer(f8), CPointer(f8))")
-    def adapter(size: int, z: Any, gradient: Any, logp: Any, numbers: Any) -> int:
-        try:
-            value, slopes = compiled(numba.carray(z, size), numba.carray(numbers, int(numbers[0])))
-        except Exception:
-            return 1
-        logp[0] = total = value.item()
-        for i in range(size):
-            gradient[i] = slopes[i]
-            total += slopes[i]
-        return 0 if np.isfinite(total) else 4  # nutpie counts a positive code as a divergence
-
-    return adapter
+def _adapter(log_density: Any, key: str) -> Any:
+    names = {"__name__": __name__, "np": np, "numba": numba, "log_density": log_density}
+    adapter = compile_numba_function_src(ADAPTER, "adapter", names, cache_key=key)
+    return numba.cfunc(SIGNATURE, cache=pytensor.config.numba__cache)(adapter)
 
 
 def _call(adapter: Any, z: np.ndarray, *others: np.ndarray) -> int:

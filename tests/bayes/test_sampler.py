@@ -143,29 +143,18 @@ def test_a_very_strong_signal_is_sampled_well():
     assert abs(found.loc["x", "mean"] - fit.coef["x"]) < 0.15 * fit.se["x"]
 
 
-def test_the_same_seed_gives_the_same_draws_whatever_the_cache_holds(tmp_path, monkeypatch):
-    code = SCRIPT + "print(summarize(model.posterior(1))['mean'].tolist())"
-
-    def run(flags=""):
+def test_a_first_run_in_threads_and_then_the_same_draws_whatever_the_cache_holds(
+    tmp_path, monkeypatch
+):
+    def run(code, flags=""):
         monkeypatch.setenv("PYTENSOR_FLAGS", f"base_compiledir={tmp_path / 'cache'}{flags}")
-        out, err = start(tmp_path, code).communicate()
+        out, err = start(tmp_path, SCRIPT + textwrap.dedent(code)).communicate(timeout=600)
         assert out, err
-        return out
+        return out, err
 
-    cold = run()
-    assert run(",floatX=float32") == cold  # warm, and set up for single precision
-    cached = list((tmp_path / "cache").rglob("*.nb[ic]"))
-    assert cached
-    for file in cached:
-        file.write_bytes(b"")
-    assert run() == cold
-
-
-def test_first_posteriors_and_fits_from_several_threads(tmp_path):
-    code = SCRIPT + textwrap.dedent("""
-        import warnings
+    out, err = run("""
         from concurrent.futures import ThreadPoolExecutor
-        from glmlib import GLMWarning, errors
+        from glmlib import errors
 
         def work(seed):
             for _ in range(20):
@@ -175,16 +164,33 @@ def test_first_posteriors_and_fits_from_several_threads(tmp_path):
         with ThreadPoolExecutor(4) as threads:
             together = list(threads.map(work, range(4)))
         print(together == [work(seed) for seed in range(4)])
+        print(together[1])
         errors.warn("still heard")
     """)
-    out, err = start(tmp_path, code).communicate(timeout=600)
-    assert out == "True\n" and "still heard" in err, err
+    agree, cold = out.split("\n", 1)
+    assert agree == "True" and "still heard" in err and "NumbaWarning" not in err, err
+
+    draws = "print(summarize(model.posterior(1))['mean'].tolist())\n"
+    # From the finished adapter, with nothing compiled, and then from the parts that are cached.
+    loading = "from glmlib.bayes import nuts\nreal, nuts._compile = nuts._compile, None\n"
+    rebuilding = "nuts._compile, nuts.THIS_FILE = real, 'edited'\nnuts.compile_once.cache_clear()\n"
+    assert run(loading + draws + rebuilding + draws, ",floatX=float32")[0] == 2 * cold
+
+    cached = list((tmp_path / "cache").rglob("*.nb[ic]"))
+    assert cached
+    for file in cached:
+        file.write_bytes(b"")
+    assert run(draws)[0] == cold
 
 
-def test_a_readers_open_pymc_model_is_left_alone():
+def test_a_readers_open_pymc_model_is_left_alone(monkeypatch):
     import pymc as pm
 
-    nuts.compile_once.cache_clear()
+    def compile_afresh(source, layout, cached=nuts.compile_once):
+        nuts._compile(source, layout)
+        return cached(source, layout)
+
+    monkeypatch.setattr(nuts, "compile_once", compile_afresh)
     with pm.Model() as theirs:
         pm.Normal("sigma")
         model_of("gaussian").posterior(1)
