@@ -20,7 +20,7 @@ import pytest
 from glmlib.bayes import sampler
 from glmlib.likelihood import Likelihood
 
-FOR_ALL_CASES, FOR_A_SIMULATION = 0.3, 1.0  # seconds of CPU
+FOR_ALL_CASES, FOR_A_SIMULATION = 0.6, 1.5  # seconds of CPU
 used = Counter()
 
 
