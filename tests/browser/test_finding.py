@@ -105,7 +105,7 @@ def test_students_queries_are_answered_in_the_first_three_hits(visit):
     tuned = QUERIES["tuning"] | QUERIES["second_tuning"] | QUERIES["third_tuning"]
     misses = missed(page, tuned)
     assert len(misses) <= 0.05 * len(tuned), misses
-    # The search answers 63 of these 75. Whoever looks at the misses must write a new set.
+    # The search answers about 85% of these. Whoever looks at the misses must write a new set.
     count = len(missed(page, QUERIES["held_out"]))
     assert count <= 0.2 * len(QUERIES["held_out"])
 
