@@ -22,8 +22,10 @@ class Table(pd.DataFrame):
         return Table
 
     def __repr__(self) -> str:
-        note = self.attrs.get("note")
-        return f"{super().__repr__()}\n{fill(note, WIDTH)}" if note else super().__repr__()
+        # In a script, pandas would put dots in place of the middle columns, such as `low`.
+        with pd.option_context("display.max_columns", None):
+            table, note = super().__repr__(), self.attrs.get("note")
+        return f"{table}\n{fill(note, WIDTH)}" if note else table
 
     def _repr_html_(self) -> str | None:
         table, note = super()._repr_html_(), self.attrs.get("note")
@@ -37,7 +39,7 @@ class Table(pd.DataFrame):
 def with_note(table: pd.DataFrame, *sentences: str) -> pd.DataFrame:
     """The table, with those of the sentences that are not empty beneath it."""
     note = " ".join(sentence for sentence in sentences if sentence)
+    table = Table(table)
     if note:
-        table = Table(table)
         table.attrs["note"] = note
     return table

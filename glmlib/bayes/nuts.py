@@ -9,6 +9,7 @@ Here all the numbers that can change between fits travel in one array, so one ad
 import pickle
 import threading
 from collections.abc import Callable
+from ctypes import POINTER, c_double
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -21,6 +22,8 @@ import pyarrow
 import pymc as pm
 import pytensor
 import pytensor.tensor as pt
+from numba.core.ccallback import CFunc
+from numba.core.dispatcher import Dispatcher
 from nutpie.compile_pymc import CompiledPyMCModel
 from pytensor.graph import graph_replace, rewrite_graph
 from pytensor.link.numba.cache import NUMBA_CACHE_PATH, compile_numba_function_src
@@ -29,6 +32,10 @@ from threadpoolctl import ThreadpoolController
 from glmlib.progress import Progress
 
 type Layout = tuple[tuple[str, tuple[int, ...], str], ...]  # names, shapes (-1: the rows), dtypes
+type Settings = dict[str, float]  # of nutpie.sample, such as draws and target_accept
+type Evaluate = Callable[[np.ndarray], tuple[float, np.ndarray]]
+type Chains = list[pyarrow.RecordBatch]
+type Pointer = Any  # to an array of C's, for which numba has no Python type
 
 THIS_FILE = Path(__file__).read_bytes()
 THREADS = ThreadpoolController()
@@ -41,6 +48,9 @@ SETTINGS = {
     # from its cache. The last digit would then differ, and with it the draws for the same seed.
     "numba__fastmath": False,
 }
+# What nutpie asks for in order to name the draws and to swap data. We do both ourselves.
+NOT_NEEDED: dict[str, object] = {"dims": {}, "_coords": {}, "_shapes": {}, "shared_data": {}}
+NOT_NEEDED |= {"shared_var_keys": {}, "logp_func": None, "expand_func": None}
 SIGNATURE = "int64(uint64, CPointer(f8), CPointer(f8), CPointer(f8), CPointer(f8))"
 # nutpie calls the log density through this. It is text, which lets PyTensor file it in its cache.
 ADAPTER = """
@@ -67,36 +77,36 @@ class Density:
     def __init__(
         self,
         source: str,
-        constants: dict[str, Any],
-        by_row: dict[str, Any],
+        constants: dict[str, np.ndarray],
+        by_row: dict[str, np.ndarray],
         size: int,
         rotated: int,
     ) -> None:
         self.size, self.n_rows = size, len(by_row["y"])
         self.arrays = {"origin": np.zeros(size), "axes": np.eye(size, rotated)} | constants | by_row
-        layout = tuple(
-            (name, (-1, *array.shape[1:]) if name in by_row else array.shape, array.dtype.name)
-            for name, array in self.arrays.items()
-        )
+        layout = []
+        for name, array in self.arrays.items():
+            shape = (-1, *array.shape[1:]) if name in by_row else array.shape
+            layout.append((name, shape, array.dtype.name))
         with ONE_AT_A_TIME:
-            self.adapter = compile_once(source, layout)
+            self.adapter = compile_once(source, tuple(layout))
 
-    def along(self, origin: np.ndarray, axes: np.ndarray) -> Callable[[np.ndarray], Any]:
+    def along(self, origin: np.ndarray, axes: np.ndarray) -> Evaluate:
         """A function of z: the log density at origin + axes @ z, and its gradient in z."""
         numbers = self._packed(origin, axes)
 
         def evaluate(z: np.ndarray) -> tuple[float, np.ndarray]:
             value, gradient = np.zeros(1), np.zeros(self.size)
-            failed = _call(self.adapter.ctypes, z, gradient, value, numbers)
+            failed = _call(self.adapter, z, gradient, value, numbers)
             return (-np.inf if failed else value[0]), gradient
 
         return evaluate
 
     def sample(
-        self, origin: np.ndarray, axes: np.ndarray, **settings: Any
+        self, origin: np.ndarray, axes: np.ndarray, **settings: float
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
         """Draws of z, by chain and draw, and the sampler's statistics."""
-        size, draws = self.size, settings["draws"]
+        size, draws = self.size, int(settings["draws"])
         model = CompiledPyMCModel(
             compiled_logp_func=self.adapter,
             compiled_expand_func=_keep_z,
@@ -106,11 +116,10 @@ class Density:
             _n_dim=size,
             n_expanded=size,
             shape_info=(["z"], [slice(0, size)], [(size,)]),
-            **dict.fromkeys(["dims", "_coords", "_shapes", "shared_data", "shared_var_keys"], {}),
-            **dict.fromkeys(["logp_func", "expand_func"]),
+            **NOT_NEEDED,
         )
         with ONE_AT_A_TIME, THREADS.limit(limits=1, user_api="blas"):
-            chains, reports = _run(model, settings).get_arrow_trace()
+            chains, reports = _run(model, settings)
         z = [pyarrow.array(chain.column("z")).flatten().to_numpy() for chain in chains]
         statistics = {
             name: np.array([report.column(name).to_numpy()[-draws:] for report in reports])
@@ -135,7 +144,7 @@ def points(origin: np.ndarray, axes: np.ndarray, z: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=64)
-def compile_once(source: str, layout: Layout) -> Any:
+def compile_once(source: str, layout: Layout) -> CFunc:
     """What is kept holds no data and no prior values, so it cannot serve stale ones."""
     with pytensor.config.change_flags(**SETTINGS):
         try:
@@ -148,7 +157,7 @@ def compile_once(source: str, layout: Layout) -> Any:
             return _load_or_compile(source, layout)
 
 
-def _load_or_compile(source: str, layout: Layout) -> Any:
+def _load_or_compile(source: str, layout: Layout) -> CFunc:
     """The adapter, from the disk if any earlier run of Python has compiled the same thing."""
     ingredients = (source, layout, pm.__version__, pytensor.__version__, THIS_FILE)
     key = sha256(repr(ingredients).encode()).hexdigest()
@@ -158,7 +167,7 @@ def _load_or_compile(source: str, layout: Layout) -> Any:
         return _adapter(_compile(source, layout), key)
 
 
-def _compile(source: str, layout: Layout) -> Any:
+def _compile(source: str, layout: Layout) -> Dispatcher:
     """f(z, numbers), which gives the log density and its gradient."""
     placeholder = pytensor.shared(np.zeros(0))
     names = {"np": np, "pm": pm} | _unpack(layout, placeholder)
@@ -184,13 +193,13 @@ def _compile(source: str, layout: Layout) -> Any:
     return function.vm.jit_fn
 
 
-def _shape_of(variable: Any) -> tuple[int, ...]:
+def _shape_of(variable: pt.TensorVariable) -> tuple[int, ...]:
     if None not in variable.type.shape:
         return variable.type.shape
     return tuple(variable.shape.eval(mode="FAST_COMPILE"))  # as of a packed Cholesky factor
 
 
-def _unpack(layout: Layout, numbers: Any) -> dict[str, Any]:
+def _unpack(layout: Layout, numbers: pt.TensorVariable) -> dict[str, pt.TensorVariable]:
     arrays, start, n_rows = {}, 2, numbers[1].astype("int64")
     for name, shape, dtype in layout:
         dimensions = [n_rows if length == -1 else length for length in shape]
@@ -201,35 +210,36 @@ def _unpack(layout: Layout, numbers: Any) -> dict[str, Any]:
     return arrays
 
 
-def _adapter(log_density: Any, key: str) -> Any:
+def _adapter(log_density: Dispatcher | None, key: str) -> CFunc:
     names = {"__name__": __name__, "np": np, "numba": numba, "log_density": log_density}
     adapter = compile_numba_function_src(ADAPTER, "adapter", names, cache_key=key)
     return numba.cfunc(SIGNATURE, cache=pytensor.config.numba__cache)(adapter)
 
 
-def _call(adapter: Any, z: np.ndarray, *others: np.ndarray) -> int:
-    pointer = adapter.argtypes[1]
-    return adapter(len(z), *(array.ctypes.data_as(pointer) for array in (z, *others)))
+def _call(adapter: CFunc, z: np.ndarray, *others: np.ndarray) -> int:
+    pointers = [array.ctypes.data_as(POINTER(c_double)) for array in (z, *others)]
+    return adapter.ctypes(len(z), *pointers)
 
 
 @numba.cfunc("int64(uint64, uint64, CPointer(f8), CPointer(f8), voidptr)")
-def _keep_z(size: int, _size: int, z: Any, kept: Any, _numbers: Any) -> int:
+def _keep_z(size: int, _size: int, z: Pointer, kept: Pointer, _numbers: Pointer) -> int:
     for i in range(size):
         kept[i] = z[i]
     return 0
 
 
-def _run(model: Any, settings: dict[str, Any]) -> Any:
+def _run(model: CompiledPyMCModel, settings: Settings) -> tuple[Chains, Chains]:
+    """Each chain's draws, and each chain's statistics."""
     progress = Progress("Sampling")
 
-    def show(chains: list[Any]) -> None:
+    def show(chains: list[nutpie.ChainProgress]) -> None:
         progress.show(np.mean([chain.finished_draws / chain.total_draws for chain in chains]))
 
     # Left to wait by itself, nutpie answers Ctrl-C with half a posterior, as if it were whole.
     options = {"blocking": False, "progress_bar": False, "return_raw_trace": True}
     sampler = nutpie.sample(model, progress_callback=show, progress_rate=500, **options, **settings)
     try:
-        return sampler.wait()
+        return sampler.wait().get_arrow_trace()
     except KeyboardInterrupt:
         sampler.cancel()
         raise

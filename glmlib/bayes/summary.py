@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from glmlib.bayes.draws import Tree, draws_table
 from glmlib.errors import GLMError, check_level, warn
+from glmlib.tables import Table
 
 
 def hdi(draws: ArrayLike, level: float = 0.95) -> np.ndarray:
@@ -32,7 +33,7 @@ def summarize(post: Tree, level: float = 0.95) -> pd.DataFrame:
     table = draws_table(post)
     low, high = hdi(table, level)
     ess, r_hat = _ess_and_r_hat(table)
-    summary = pd.DataFrame({"mean": table.mean(), "sd": table.std()})
+    summary = Table({"mean": table.mean(), "sd": table.std()})
     return summary.assign(hdi_low=low, hdi_high=high, ess=ess.round(), r_hat=r_hat)
 
 

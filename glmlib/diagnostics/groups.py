@@ -163,13 +163,18 @@ def _bracket(spec: Spec, name: str, missed: list[Slope]) -> str:
     """The grouping's bracket, with these slopes added."""
     formula = spec.design.formula
     bars = [bar for bar in formula.bars if ":".join(bar.columns) == name]
-    terms = [term for bar in bars for term in terms_of(spec, bar.side)]
-    terms += [term for slope in missed for term in slope.terms]
+    uses = {}  # each term of the bracket, and the columns from which it is made
+    for bar in bars:
+        slopes = [term for term in bar.side.terms if term.degree]
+        for written, term in zip(terms_of(spec, bar.side), slopes, strict=True):
+            uses[written] = formula.columns_in(*(factor.expr for factor in term.factors))
+    terms = [*uses, *(term for slope in missed for term in slope.terms)]
     for block in spec.design.blocks:
         used, written = predictors_in(spec, block), _written(spec, block)
         if written in terms and len(used) == 1 and len(block.columns) > 1:
-            line = in_formula(min(used))  # a spline includes it
-            terms = [term for term in terms if term != line or term == written]
+            # A spline takes the place of a line or a parabola, which it includes.
+            simpler = {in_formula(min(used)), *(term for term in uses if uses[term] == used)}
+            terms = [term for term in terms if term == written or term not in simpler]
     if not any(bar.side.has_intercept for bar in bars):
         terms.insert(0, "0")
     return f"({' + '.join(dict.fromkeys(terms))} | {':'.join(map(in_formula, bars[0].columns))})"

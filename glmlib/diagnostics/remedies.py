@@ -20,7 +20,7 @@ WITH_GROUPS = {
     OR_SANDWICH: "",
     LAST_RESORT: "Look for a missed predictor, or a missed random effect.",
     TOO_WIDE: "The intervals are too wide, which errs on the safe side.",
-    SANDWICH: "Transform the outcome, or give its spread a formula and use posterior().",
+    SANDWICH: "Give the spread a formula, and use posterior().",
 }
 CLEARLY_BETTER = 2  # points of AIC
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glmlib.design import fitted_by_group, left_within_groups
+from glmlib.design import Rows, fitted_by_group, left_within_groups
 from glmlib.families import CASES_PER_COEFFICIENT, Ratio, Tests, Wald
 from glmlib.frequentist.maximum import Maximum
 from glmlib.spec import Spec
@@ -63,7 +63,7 @@ class Between(NamedTuple):
     n: int  # its groups
     k: int  # the coefficients that are estimated from them
     mimicked: np.ndarray  # the changes of beta that its random effects could make as well
-    has_slopes: bool
+    levels: np.ndarray  # those of them that a random intercept could make
 
 
 class ByGroups(Usual):
@@ -77,13 +77,11 @@ class ByGroups(Usual):
         """One for each grouping, fewest df first."""
         spec, rows, found = self.spec, self.spec.standard_rows, []
         for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
-            Z = rows.Z[:, term.start : term.stop]
-            left = left_within_groups(rows.X, Z, rows.groups[:, term.number], rows.weights)
-            left_over, directions = np.linalg.eigh(left)
-            mimicked = directions[:, left_over < 0.1]
+            Z, codes = rows.Z[:, term.start : term.stop], rows.groups[:, term.number]
+            mimicked, levels = _mimicked(rows, Z, codes), _mimicked(rows, Z[:, :1], codes)
             k = int(np.ceil((mimicked.shape[1] + spec.has_thresholds) / Z.shape[1]))
             n = len(grouping)
-            found.append(Between(n, min(k, n - 1), mimicked, has_slopes=Z.shape[1] > 1))
+            found.append(Between(n, min(k, n - 1), mimicked, levels))
         return sorted(found, key=lambda one: one.n - one.k)
 
     @cached_property
@@ -118,20 +116,22 @@ class ByGroups(Usual):
         return self.tests.terms
 
     def _cases(self, one: Between, tests: np.ndarray) -> np.ndarray:
-        """The number of groups, or more where a fit with slopes is singular. A test is an L.
+        """The number of groups, or more for slopes in a singular fit. Each of `tests` is an L.
 
-        Such a fit cannot make the variance between groups any smaller, and so the groups' df would
+        Such a fit cannot make the slopes' variance any smaller, and so the groups' df would
         be too cautious. As in Satterthwaite's rule, they count only for the part of a test's
         variance that is due to the groups. The rest follows from the family.
         """
-        if not (one.has_slopes and self.maximum.is_singular):
+        has_slopes = one.mimicked.shape != one.levels.shape
+        if not (has_slopes and self.maximum.is_singular):
             return np.full(len(tests), one.n)
         k = tests.shape[-1]
         whole = tests @ self.maximum.cov[:k, :k] @ tests.mT
         within = tests @ self._cov_within_groups @ tests.mT
         due_to_groups = 1 - np.linalg.trace(np.linalg.solve(whole, within)) / tests.shape[1]
         fewest = np.sqrt(one.n / self.spec.n)  # there are no more cases than rows
-        return np.round(one.n / np.clip(due_to_groups, fewest, 1) ** 2)
+        cases = np.round(one.n / np.clip(due_to_groups, fewest, 1) ** 2)
+        return np.where(_reaches(tests, one.levels).any(axis=1), one.n, cases)
 
     @cached_property
     def _cov_within_groups(self) -> np.ndarray:
@@ -205,6 +205,12 @@ def slopes_in(spec: Spec, L: np.ndarray) -> int:
             sizes = np.linalg.eigvalsh(np.mean(coefficients @ coefficients.mT, axis=0))
             counts.append(min(int(np.sum(sizes > 0.5)), len(L)))
     return max(counts)
+
+
+def _mimicked(rows: Rows, Z: np.ndarray, codes: np.ndarray) -> np.ndarray:
+    """The changes of beta that random effects of these columns could all but make instead."""
+    left_over, directions = np.linalg.eigh(left_within_groups(rows.X, Z, codes, rows.weights))
+    return directions[:, left_over < 0.1]
 
 
 def _reaches(L: np.ndarray, directions: np.ndarray) -> np.ndarray:

@@ -77,6 +77,16 @@ def test_the_printed_bracket_mends_the_model(term, added, bracket):
     assert "random slopes" not in suspects(report_of(f"y ~ {term} + {bracket}", data))
 
 
+@pytest.mark.parametrize("present", ["x", "poly(x, 2)", "x + I(x**2)"])
+def test_a_spline_takes_the_place_of_a_simpler_curve_in_the_bracket(present):
+    data = grouped("level + slope", rows_each=20)
+    bends = np.random.default_rng(1).normal(0, 2, 40)[data["subject"]]
+    data["y"] += bends * np.sin(2 * data["x"])
+    report = report_of(f"y ~ bs(x, df=4) + ({present} | subject)", data)
+    advice = report.loc["random slopes", "advice"]
+    assert advice == "Write the bracket of subject as (bs(x, df=4) | subject)."
+
+
 def test_no_slope_is_advised_that_the_rows_cannot_show():
     data = grouped("level + 2 * slope", rows_each=2)
     assert "random slopes" not in report_of("y ~ x + arm + (1 | subject)", data).index

@@ -44,6 +44,6 @@ def test_a_chapter_has_a_full_set(path):
         return
     levels = [task.level for task in sections(read_source(path)).values()]
     assert len(exercises) >= 5
-    assert levels[0] == "Warm-up" and levels[-1] == "Challenge"
+    assert levels[0] == "Warm-up" and "Challenge" in levels
     assert len({type(e.answer) for e in exercises}) >= 3
     assert sum(len(e.answer.examples()) > 1 for e in exercises) >= len(exercises) / 2

@@ -323,6 +323,13 @@ def test_the_effect_over_the_visits_passes_but_not_that_at_one(time, overall, br
     assert verdict.kind == "mistake" and "one time only" in verdict.message
 
 
+@pytest.mark.parametrize("family", ["poisson", "negative_binomial"])
+def test_the_margins_admit_the_families_that_diagnose_suggests(family):
+    fit = ours("y ~ (treatment + pre) * C(month) + (month | id)", by_month(), family)
+    assert EXERCISES["P4.2"].judge(fit)
+    assert EXERCISES["P4.3"].judge(effect(fit, "treatment", weights="equal"))
+
+
 def test_the_margins_refuse_the_effects_of_indefensible_models():
     assert not EXERCISES["P1.3"].judge(effect(ours("y ~ x + sex", BIRDS), "x"))
     assert not EXERCISES["P2.3"].judge(fall(risk(f"Income + {OTHERS}")))

@@ -286,6 +286,8 @@ def test_a_singular_fit_with_slopes_counts_more_than_its_groups_whatever_the_cod
         assert 11 < df < 240 if fit.singular else df == 11
         recoded = GLM("y ~ x + (x | subject)", data.eval("x = 5 - 3 * x"), "bernoulli")
         assert recoded.max_likelihood().table.loc["x", "df"] == pytest.approx(df, rel=0.02)
+        arms = GLM("y ~ x + arm + (x | subject)", data.eval("arm = subject % 2"), "bernoulli")
+        assert arms.max_likelihood().table.loc["arm", "df"] == 10  # it differs between subjects
         singular += fit.singular
     assert 0 < singular < 10
 

@@ -16,6 +16,7 @@ curves <- survfit(Surv(days, died) ~ sex, patients)
 rows <- survSplit(Surv(days, died) ~ ., patients, cut = c(90, 180, 270, 360, 540))
 pieces <- glm(died ~ factor(tstart) + sex + age + condition, poisson, rows, offset = log(days - tstart))
 months <- survSplit(Surv(days, died) ~ ., patients, cut = seq(30, 1020, 30))
+months <- subset(months, died == 1 | days - tstart == 30)
 periods <- glm(died ~ splines::bs(tstart, df = 4) + sex + age + condition, binomial("cloglog"), months)
 
 write_json(list(

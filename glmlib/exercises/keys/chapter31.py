@@ -43,15 +43,16 @@ def phosphate_difference(terms: str, hours: float = 1) -> tuple[float, float]:
     return row["estimate"], row["se"]
 
 
-def marginal_slope(in_clusters: bool = True) -> list[float]:
+def marginal_slope(in_clusters: bool = True, family: str = "bernoulli") -> list[float]:
     """With independence as its working correlation, a GEE is a GLM with a clustered sandwich."""
     answers = datasets.verbal_aggression()
-    model = GLM("aggressive ~ mode", answers, "bernoulli")
+    model = GLM("aggressive ~ mode", answers, family)
     fit, X = model.max_likelihood(), model.X
     if not in_clusters:
         return [fit.coef.iloc[1], fit.se.iloc[1]]
     mu = np.asarray(fit.predict())
-    bread = np.linalg.inv(X.T @ X.mul(mu * (1 - mu), axis="index"))
+    information = mu * (1 - mu) if family == "bernoulli" else 1
+    bread = np.linalg.inv(X.T @ X.mul(information, axis="index"))
     pulls = X.mul(model.y - mu, axis="index").groupby(answers["person"]).sum().to_numpy()
     sandwich = bread @ pulls.T @ pulls @ bread
     return [fit.coef.iloc[1], np.sqrt(sandwich[1, 1])]
@@ -179,6 +180,9 @@ EXERCISES = [
             mistakes={
                 "That standard error takes the rows to be independent. Group them by person.": (
                     lambda: marginal_slope(in_clusters=False)
+                ),
+                "That is a difference of probabilities. Without `family`, a GEE is linear.": (
+                    lambda: marginal_slope(family="gaussian")
                 ),
                 "That is the conditional effect, from a mixed model.": conditional_slope,
             },

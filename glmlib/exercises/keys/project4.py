@@ -213,7 +213,7 @@ EXERCISES = [
         answer=EffectOverVisits(
             effect_on_means,
             estimates=(-5.9, -0.6),
-            widths=(4.6, 11),
+            widths=(4.6, 12.5),
             advice="If it does, mind any interaction with time: with one, the coefficient of "
             "treatment is its effect at time 0. And a model of roots or logarithms does not answer "
             "in points, so fit it to the scores themselves here.",
@@ -234,7 +234,7 @@ EXERCISES = [
                 "Model: it says how the repeated scores and the first score were handled.",
                 "Checks: it says what was checked, and what was found.",
                 "Result: it gives the difference in points, with an interval, not just a verdict.",
-                "Robustness: it says that the choice of model decides if the interval includes 0.",
+                "Robustness: it says whether your other models change the conclusion.",
                 "Limits: it states the untestable assumption about those who dropped out.",
             ]
         ),
