@@ -12,9 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from glmlib.design import Rows, fitted_by_group, left_within_groups
+from glmlib.equations import as_matrix
 from glmlib.families import CASES_PER_COEFFICIENT, Ratio, Tests, Wald
 from glmlib.frequentist.maximum import Maximum
 from glmlib.spec import Spec
+
+NO_VARIANCE = 1e-6  # of a standardized random effect, on the link's scale
 
 
 class Usual:
@@ -64,6 +67,7 @@ class Between(NamedTuple):
     k: int  # the coefficients that are estimated from them
     mimicked: np.ndarray  # the changes of beta that its random effects could make as well
     levels: np.ndarray  # those of them that a random intercept could make
+    has_singular_slopes: bool
 
 
 class ByGroups(Usual):
@@ -81,7 +85,9 @@ class ByGroups(Usual):
             mimicked, levels = _mimicked(rows, Z, codes), _mimicked(rows, Z[:, :1], codes)
             k = int(np.ceil((mimicked.shape[1] + spec.has_thresholds) / Z.shape[1]))
             n = len(grouping)
-            found.append(Between(n, min(k, n - 1), mimicked, levels))
+            smallest_variance = np.linalg.eigvalsh(as_matrix(self.params[term.cov]))[0]
+            has_singular_slopes = Z.shape[1] > 1 and smallest_variance < NO_VARIANCE
+            found.append(Between(n, min(k, n - 1), mimicked, levels, has_singular_slopes))
         return sorted(found, key=lambda one: one.n - one.k)
 
     @cached_property
@@ -116,14 +122,13 @@ class ByGroups(Usual):
         return self.tests.terms
 
     def _cases(self, one: Between, tests: np.ndarray) -> np.ndarray:
-        """The number of groups, or more for slopes in a singular fit. Each of `tests` is an L.
+        """The number of groups, or more for slopes that are singular. Each of `tests` is an L.
 
-        Such a fit cannot make the slopes' variance any smaller, and so the groups' df would
+        The fit cannot make their variance any smaller, and so the groups' df would
         be too cautious. As in Satterthwaite's rule, they count only for the part of a test's
         variance that is due to the groups. The rest follows from the family.
         """
-        has_slopes = one.mimicked.shape != one.levels.shape
-        if not (has_slopes and self.maximum.is_singular):
+        if not one.has_singular_slopes:
             return np.full(len(tests), one.n)
         k = tests.shape[-1]
         whole = tests @ self.maximum.cov[:k, :k] @ tests.mT
