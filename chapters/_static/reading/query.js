@@ -36,8 +36,8 @@ window.bookQuery = (() => {
     return x.slice(1) === y.slice(1) || x.slice(1) === y || x === y.slice(1) || isSwap;
   }
 
-  // A word that the book lacks may be the start of one, a slip, another form of one, or two words
-  // run together.
+  // A word that the book lacks may be the start of one, a slip, another form of one, or two of its
+  // neighbouring words run together.
   // `wordsOfTheBook()` lists its words, the commonest first.
   function mended(word, wordsOfTheBook, isKnown) {
     const typed = word.toLowerCase();
@@ -51,7 +51,7 @@ window.bookQuery = (() => {
     if (guess) return [guess];
     for (let cut = 3; cut <= typed.length - 3; cut++) {
       const halves = [typed.slice(0, cut), typed.slice(cut)];
-      if (halves.every(isKnown)) return halves;
+      if (halves.every(stem) && isKnown(halves.join(" "))) return halves;
     }
     return [word];
   }
@@ -108,8 +108,15 @@ window.bookQuery = (() => {
     ];
   }
 
+  // Some ways of asking have words that mean something else in the book.
+  const asTopic = (question) =>
+    question
+      .replace(/\bdifferences? between\b/i, "")
+      .replace(/^(what do(?:es)? .*) mean\b/i, "$1")
+      .replace(/^which\b/i, "choosing");
+
   function read(text, wordsOfTheBook, isKnown) {
-    const typed = rejoined(words(text.replace(/\bdifferences? between\b/i, "")));
+    const typed = rejoined(words(asTopic(text)));
     const taken = typed.flatMap((word) => mended(word, wordsOfTheBook, isKnown));
     const isFindable = (word) => isKnown(word) || termsByName.has(stem(word));
     const unknown = taken.filter((word) => !isFindable(word));

@@ -68,7 +68,7 @@ window.bookRanking = (() => {
     return [...counts.keys()].sort((a, b) => counts.get(b) - counts.get(a));
   }
 
-  const isKnown = (word) => sections.some(({ all }) => all.includes(` ${stem(word)} `));
+  const isKnown = (text) => sections.some(({ all }) => all.includes(spaced(text)));
 
   const holds = (text, { phrases }) => phrases.some((phrase) => text.includes(phrase));
 

@@ -5,7 +5,7 @@ window.bookWords = (() => {
   const WORD = /[\p{L}\p{N}]+/gu;
   // What makes a question of a topic.
   const ASKING = `an between calculate can compute could define definition do does example explain explained get how i
-    interpret interpretation interpreting me my s should too use than using versus vs what when which why`;
+    interpret interpretation interpreting me meaning my s should too use than using versus vs what when which why`;
   const FILLERS = new Set([...stopwords, ...ASKING.split(/\s+/)]);
   for (const word of ["no", "not"]) FILLERS.delete(word); // "no pooling", "missing not at random"
 
