@@ -78,7 +78,7 @@ EXERCISES = [
         ),
         hints=[
             "Of which quantity is each likelihood a density?",
-            "Predictors and families may differ. What stands to the left of the tilde may not.",
+            "A density has units. Which part of a formula sets them?",
         ],
     ),
     Exercise(
