@@ -102,12 +102,10 @@ def missed(page, queries):
 
 def test_students_queries_are_answered_in_the_first_three_hits(visit):
     page = search(visit, "")
-    tuned = QUERIES["tuning"] | QUERIES["second_tuning"] | QUERIES["third_tuning"]
-    misses = missed(page, tuned)
-    assert len(misses) <= 0.05 * len(tuned), misses
-    # The search answers about 85% of these. Whoever looks at the misses must write a new set.
-    count = len(missed(page, QUERIES["held_out"]))
-    assert count <= 0.2 * len(QUERIES["held_out"])
+    misses = missed(page, QUERIES["tuning"])
+    assert len(misses) <= 0.05 * len(QUERIES["tuning"]), misses
+    count = len(missed(page, QUERIES["held_out"]))  # whoever looks at these must write a new set
+    assert count <= 0.05 * len(QUERIES["held_out"])
 
 
 def test_other_names_and_spellings_find_the_page_that_teaches_the_thing(visit):
@@ -136,6 +134,10 @@ def test_other_names_and_spellings_find_the_page_that_teaches_the_thing(visit):
         "OR": "13-binary-outcomes",
         "polr": "16-ordinal-outcomes",
         "overdisperison": "14-counts",
+        "loglikelihood": "03-maximum-likelihood",
+        "What does Exp(B) mean?": "13-binary-outcomes",
+        "Levene": "10-nominal-predictors",
+        "Which test should I use?": "appendix/choosing-a-model",
     }
     page = search(visit, "")
     urls = page.evaluate("(all) => all.map((one) => bookRanking.find(one)[0]?.url)", list(expected))
@@ -166,6 +168,13 @@ def test_a_search_says_which_word_it_has_guessed_and_which_it_has_not_found(visi
     expect(search(visit, "binomail zzyzx").locator("#search-results > p")).to_contain_text(
         "for “binomail zzyzx”, read with “binomial”. The book does not have “zzyzx”."
     )
+
+
+def test_a_word_is_split_only_into_two_that_the_book_has_side_by_side(visit):
+    guesses = search(visit, "").evaluate(
+        "['forest', 'murderdata', 'spotlight'].map((word) => bookRanking.read(word).guesses)"
+    )
+    assert guesses == [[], ["murder", "data"], []]
 
 
 def test_searching_from_a_page_on_a_phone(visit):

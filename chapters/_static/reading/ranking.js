@@ -7,7 +7,7 @@ window.bookRanking = (() => {
   // What a mention is worth. A heading or a word in bold marks where a thing is taught.
   const WORTH = { heading: 5, bold: 3, glossary: 2, title: 1.5, prose: 1, code: 0.3 };
   const HALF_SURE = 3; // the worth of mentions at which a clue counts half
-  const LEAST_COVERAGE = 0.4; // of the query, for a section to be listed
+  const LEAST_COVERAGE = 0.25; // of the query, for a section to be listed
   const PAIRS_PART = 0.5; // of its rarity, since its two words have been counted already
   const UNKNOWN_PART = 0.2; // for a word that the book lacks, so that the others still find something
   const USUAL_LENGTH = 1500; // characters of a section's stems: in a longer one, a mention says less
@@ -24,6 +24,7 @@ window.bookRanking = (() => {
   ];
 
   const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+  const pageOf = (url) => url.split("#")[0];
   const joined = (texts) => texts.map(spaced).join("|");
 
   function mentions(text, phrases) {
@@ -72,12 +73,15 @@ window.bookRanking = (() => {
 
   const holds = (text, { phrases }) => phrases.some((phrase) => text.includes(phrase));
 
-  // The fewer sections hold a clue, the more it tells.
+  // The fewer sections hold a clue, the more it tells. A chapter that has taught a term goes on
+  // about it without naming it again, so all its sections count as holding that.
   function lookedUp(clue) {
-    const holders = new Set(sections.filter(({ all }) => holds(all, clue)));
-    const rarity = Math.log(1 + sections.length / (holders.size + 5));
-    const part = !holders.size ? UNKNOWN_PART : clue.isPair ? PAIRS_PART : 1;
-    return { ...clue, holders, rarity: part * rarity };
+    const holders = sections.filter(({ all }) => holds(all, clue));
+    const rarity = Math.log(1 + sections.length / (holders.length + 5));
+    const part = !holders.length ? UNKNOWN_PART : clue.isPair ? PAIRS_PART : 1;
+    const pages = clue.terms.map(({ taught }) => pageOf(taught[0]));
+    const chapter = sections.filter(({ url, aside }) => !aside && pages.includes(pageOf(url)));
+    return { ...clue, holders: new Set([...holders, ...chapter]), pages, rarity: part * rarity };
   }
 
   // How surely a section is about a clue: up to 1 for its mentions, and half for teaching it.
@@ -88,6 +92,7 @@ window.bookRanking = (() => {
       const isRunning = field === "prose" || field === "code";
       return WORTH[field] * (isRunning ? count / dilution : Math.min(count, 1));
     });
+    if (clue.pages.includes(pageOf(url))) worth.push(WORTH.prose);
     const taught = clue.terms.map(({ taught }) =>
       taught[0] === url ? 1 : 0.7 * taught.includes(url),
     );

@@ -4,8 +4,10 @@ window.bookWords = (() => {
 
   const WORD = /[\p{L}\p{N}]+/gu;
   // What makes a question of a topic.
-  const ASKING = `an between calculate can compute could define definition do does example explain explained get how i
-    interpret interpretation interpreting me meaning my s should too use than using versus vs what when which why`;
+  const ASKING = `about actually am an between calculate can come compute could deal define definition did do does
+    exactly example explain explained from get handle has have how i interpret interpretation interpreting just know
+    lot lots me meaning my need now really s should so take tell than too use using versus very vs want what when
+    where which why would`;
   const FILLERS = new Set([...stopwords, ...ASKING.split(/\s+/)]);
   for (const word of ["no", "not"]) FILLERS.delete(word); // "no pooling", "missing not at random"
 
