@@ -57,7 +57,8 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
     table = pd.DataFrame(tests, names, ["df", "df_residual", "statistic", "p"])
     if reference.note:
         ratio = (
-            "The statistic is the likelihood ratio's chi-squared, and p is from F with these df."
+            "The statistic is the likelihood ratio's chi-squared. For p, it is turned into an F "
+            "with these df."
         )
         if by_wald:
             ratio += " For a term with a random slope, the ratio is worked out from Wald's test."
@@ -67,7 +68,7 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
         return with_note(table, f if is_f else ratio)
     df_left, note = reference.tests.terms.df_left, ""
     if np.isfinite(df_left) and not is_f:
-        note = f"Small sample: p is from F, with {df_left:g} residual df."
+        note = f"Small sample: for p, the statistic is turned into F, with {df_left:g} residual df."
     return with_note(table.drop(columns="df_residual"), note)
 
 

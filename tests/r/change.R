@@ -39,7 +39,7 @@ write_json(list(
   by_day_test = last_test(by_day),
   by_day_test_kenward_roger = last_test(by_day, ddf = "Kenward-Roger"),
   gee = unlist(summary(gee)$coefficients["diet3", 1:2]),
-  phosphate = differences(emmeans(blood, "group", at = list(hours = 1))),
+  phosphate = differences(emmeans(blood, "group", at = list(hours = 2))),
   phosphate_test = last_test(blood),
   depression = differences(emmeans(trial, "treatment"))
 ), "tests/r/change.json", digits = I(7))

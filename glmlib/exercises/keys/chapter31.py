@@ -36,7 +36,7 @@ def a_curve(rng: np.random.Generator) -> tuple[float, ...]:
 
 
 @cache
-def phosphate_difference(terms: str, hours: float = 1) -> tuple[float, float]:
+def phosphate_difference(terms: str, hours: float = 2) -> tuple[float, float]:
     """Obese minus control at one time, and its standard error."""
     model = GLM(f"phosphate ~ {terms}", datasets.phosphate())
     row = model.effects(model.max_likelihood(), "group", at={"hours": hours}).iloc[0]
@@ -140,6 +140,9 @@ EXERCISES = [
                 "That is the difference at time 0, which the coefficient of group gives.": lambda: (
                     phosphate_difference(BY_VISIT, hours=0)
                 ),
+                "That is from random intercepts alone. Add a random slope for time.": lambda: (
+                    phosphate_difference("group * C(hours) + (1 | subject)")
+                ),
                 "Without an interaction, the groups differ by the same amount at all times.": (
                     lambda: phosphate_difference("group + C(hours) + (hours | subject)")
                 ),
@@ -149,7 +152,7 @@ EXERCISES = [
         ),
         hints=[
             "`C(hours)` makes time a factor. In the bracket, it stays a number.",
-            'Pass `at={"hours": 1}` to `effects`.',
+            'Pass `at={"hours": 2}` to `effects`.',
         ],
     ),
     Exercise(

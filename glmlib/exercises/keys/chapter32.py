@@ -84,6 +84,12 @@ EXERCISES = [
                 "That drops the censored people. They are at risk until they leave.": lambda: (
                     np.mean(WEEKS[RELAPSED == 1] > 10)
                 ),
+                "That includes the relapse in week 11, which comes after week 10.": lambda: steps(
+                    WEEKS, RELAPSED
+                )[1][-1],
+                "Five in ten is too rough. Go through the risk sets, and give three decimals.": (
+                    lambda: 1 - RELAPSED.mean()
+                ),
                 "That is the probability of a relapse by then.": lambda: (
                     1 - beyond_ten_weeks(WEEKS, RELAPSED)
                 ),
