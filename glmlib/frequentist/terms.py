@@ -10,7 +10,7 @@ from glmlib.errors import GLMError
 from glmlib.frequentist.engine import SlopeWithoutFixedEffect
 from glmlib.frequentist.maximum import Maximum, highest_loglik, require_arrival, top_for_tests
 from glmlib.frequentist.references import Satterthwaite, Usual, slopes_in
-from glmlib.frequentist.smaller import basis_of, spans_constant, with_only
+from glmlib.frequentist.smaller import spans_constant, with_only
 from glmlib.likelihood import Likelihood
 from glmlib.progress import with_progress
 from glmlib.spec import Spec
@@ -90,12 +90,12 @@ def _wald_chi_squared(maximum: Maximum, L: np.ndarray) -> float:
 
 def _question(spec: Spec, term: int, above: frozenset[int], has_constant: bool) -> np.ndarray:
     """L such that L @ beta is what this term adds to the fit, before the terms above it come in."""
-    constant = np.average(spec.standard_rows.X, axis=0, weights=spec.rows.weights) * has_constant
+    constant = spec.rows.weights @ spec.standard_rows.X / spec.n * has_constant
 
     def out_of_reach(left_out: frozenset[int]) -> np.ndarray:
         """The directions of beta in which a model without these terms cannot move."""
         columns = [j - spec.has_thresholds for i in left_out for j in spec.design.blocks[i].columns]
-        directions = basis_of(spec.T[columns].T)
+        directions, _ = np.linalg.qr(spec.T[columns].T)  # T has an inverse, so none is redundant
         towards_constant = constant @ directions
         if np.linalg.norm(towards_constant) < 1e-6:
             return directions

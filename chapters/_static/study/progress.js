@@ -13,11 +13,12 @@ window.bookProgress = (() => {
     "Before you stop for the day, it is worth exporting a copy.";
   const FROM_FOLDER =
     "You have opened the book from a folder, where some browsers remember each page apart from " +
-    "the others. `make read` serves it as one book.";
+    "the others. `make read`, or the README's command for Windows, serves it as one book.";
   const KEPT_APART =
     "You have opened the book from a folder, where this browser remembers each page apart from " +
     "the others. So the marks in the contents, Export, Import and Reset cover this page alone. " +
-    "`make read` serves it as one book, into which you can import what each page exports.";
+    "`make read`, or the README's command for Windows, serves it as one book, " +
+    "into which you can import what each page exports.";
   // Firefox gives each file an origin, and so a storage, of its own. Chromium's files share one.
   const isApart = location.origin === "null";
 

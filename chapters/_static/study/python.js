@@ -14,13 +14,13 @@ window.bookPython = (() => {
     if (!bookNumpyWheel) {
       return (
         "This copy of the book was built without Python for the page. To get it, install " +
-        "Node.js with npm and run `make read`. Or use the notebook."
+        "Node.js with npm and run `make read`, or the README's command for Windows. Or use the notebook."
       );
     }
     if (location.protocol === "file:") {
       return (
         "Python cannot run in a page that is opened from a folder. " +
-        "Serve the book with `make read`, or use the notebook."
+        "Serve the book with `make read`, or the README's command for Windows. Or use the notebook."
       );
     }
     return "";

@@ -27,8 +27,8 @@ WRONG = Verdict("wrong", "not yet. Go through your steps again, or take a hint."
 UNTOUCHED = Verdict("untouched", "not attempted yet. Replace the ... with your answer.")
 
 HOW_TO_UPDATE = (
-    "For the new task, rename your copy of the notebook and run `make lab` again, or download "
-    "the notebook from the book's page."
+    "For the new task, rename your copy of the notebook and run `make lab` again (the README has "
+    "the command for Windows), or download the notebook from the book's page."
 )
 CHANGED = Verdict(
     "changed",
