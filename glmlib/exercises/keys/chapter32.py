@@ -84,7 +84,7 @@ EXERCISES = [
                 "That drops the censored people. They are at risk until they leave.": lambda: (
                     np.mean(WEEKS[RELAPSED == 1] > 10)
                 ),
-                "That includes the relapse in week 11, which comes after week 10.": lambda: steps(
+                "That includes the last relapse, which comes after week 10.": lambda: steps(
                     WEEKS, RELAPSED
                 )[1][-1],
                 "Five in ten is too rough. Go through the risk sets, and give three decimals.": (
