@@ -12,13 +12,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
-from glmlib.design import sums_by_group
+from glmlib.design import Rows, sums_by_group
 from glmlib.equations import Random
 from glmlib.families import over_all_rows
 from glmlib.likelihood import Likelihood
 from glmlib.parameters import Params
 
-NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
+NODES = np.polynomial.hermite_e.hermegauss(21)  # and their weights
+ONE_NODE = np.polynomial.hermite_e.hermegauss(1)  # is exact if the groups do not vary
+ROWS_AT_A_TIME = 10_000
+
+type Stack = tuple[np.ndarray, np.ndarray, Params, Rows]  # y, eta, and the rest that a family asks
 
 
 class Grid(NamedTuple):
@@ -35,46 +39,35 @@ class Integrated(Likelihood):
     """The same landscape, with the random effect averaged out."""
 
     def height(self, point: np.ndarray) -> float:
-        return float(special.logsumexp(self._grid(point).log_terms, axis=0).sum()) - self.pull(
-            point
-        )
+        by_group = special.logsumexp(self._grid(point).log_terms, axis=0)
+        return float(by_group.sum()) - self.pull(point)
 
     def derivatives(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each node's own derivatives, averaged by how well the node suits its group."""
-        spec, grid, codes = self.spec, self._grid(point), self._codes
-        rows, has_variance = spec.standard_rows, self._term.cov not in self.held
-        own_columns = self.columns()
-        numbers = [*range(len(own_columns)), *[0] * has_variance]  # the variance acts through eta
+        grid, weights = self._grid(point), self.spec.rows.weights
+        say = special.softmax(grid.log_terms, axis=0)
+        columns = self.columns() + [np.ones((len(weights), 1))] * self._has_variance
 
-        gradients, hessian = np.zeros((grid.v.shape[1], len(point))), np.zeros((len(point),) * 2)
-        for v, say in zip(grid.v, special.softmax(grid.log_terms, axis=0), strict=True):
-            effect = grid.per_sd * v[codes]
-            first, second = spec.family.row_derivatives(
-                spec.y, grid.eta + effect, grid.params, rows, self.free_by_row
-            )
-            # A node that a group rules out may have no derivatives, and has no say.
-            weights = rows.weights * say[codes]
-            first, second = (
-                np.nan_to_num(first[numbers]),
-                np.nan_to_num(second[numbers][:, numbers]),
-            )
-            columns = own_columns + [effect[:, None] / 2] * has_variance  # in log(variance)
-            hessian += over_all_rows(columns, weights, first, second)[1]
-            if has_variance:
-                hessian[-1, -1] += (weights * first[0]) @ effect / 4
+        gradients = np.zeros((say.shape[1], len(point)))  # one for each group
+        hessian = np.zeros((len(point), len(point)))
+        for nodes in self._batches(len(say)):
+            first, second = self._row_derivatives(grid, nodes)
+            say_by_row = say[nodes][:, self._codes]
+            averages = (np.einsum("...ji,ji->...i", each, say_by_row) for each in (first, second))
+            hessian += over_all_rows(columns, weights, *averages)[1]
 
-            by_row = np.hstack(
-                [slope[:, None] * A for slope, A in zip(first, columns, strict=True)]
-            )
-            by_group = self._by_group @ by_row
-            gradients += say[:, None] * by_group
-            hessian += (by_group.T * say) @ by_group
+            # Where a group's nodes disagree about the gradient, the peak is flatter by as much.
+            for own_first, own_say in zip(first.swapaxes(0, 1), say[nodes], strict=True):
+                by_row = [slope[:, None] * A for slope, A in zip(own_first, columns, strict=True)]
+                by_group = self._by_group @ np.hstack(by_row)
+                gradients += own_say[:, None] * by_group
+                hessian += (by_group.T * own_say) @ by_group
         return self.with_pull(point, gradients.sum(axis=0), hessian - gradients.T @ gradients)
 
     def with_random_effects(self, point: np.ndarray) -> "Integrated":
         """The same, holding each group's most likely random effect, for predictions."""
         grid, (_, params) = self._grid(point), self.split(point)
-        modes = grid.v[len(NODES) // 2] * np.sqrt(params[self._term.cov])
+        modes = grid.v[len(grid.v) // 2] * np.sqrt(params[self._term.cov])
         return replace(self, held=self.held | {self._term.u: modes[:, None]})
 
     @property
@@ -85,9 +78,42 @@ class Integrated(Likelihood):
     def _codes(self) -> np.ndarray:
         return self.spec.rows.groups[:, 0]
 
+    @property
+    def _has_variance(self) -> bool:
+        return self._term.cov not in self.held
+
     @cached_property
     def _by_group(self) -> sparse.csr_array:
         return sums_by_group(self._codes, self.spec.rows.weights)
+
+    def _batches(self, nodes: int) -> list[slice]:
+        size = max(ROWS_AT_A_TIME // len(self._codes), 1)
+        return [slice(start, start + size) for start in range(0, nodes, size)]
+
+    def _stacked(self, eta: np.ndarray, params: Params) -> Stack:
+        """Several nodes' etas as one long table, for which the family needs only one call."""
+        spec, row = self.spec, np.tile(np.arange(eta.shape[1]), len(eta))
+        by_row = {own.name: np.take(params[own.name], row) for own in spec.equations.varying}
+        return spec.y[row], eta.ravel(), params | by_row, spec.standard_rows.take(row)
+
+    def _row_derivatives(self, grid: Grid, nodes: slice) -> tuple[np.ndarray, np.ndarray]:
+        """The family's, and last those in log(variance). The last two axes are nodes and rows."""
+        effect = grid.per_sd * grid.v[nodes][:, self._codes]
+        stack = self._stacked(grid.eta + effect, grid.params)
+        first, second = self.spec.family.row_derivatives(*stack, self.free_by_row)
+
+        numbers = [*range(len(self.columns())), *[0] * self._has_variance]
+        first, second = first[numbers], second[np.ix_(numbers, numbers)]
+        if self._has_variance:  # it acts through eta, which moves by half the effect
+            moves = effect.ravel() / 2
+            first[-1] *= moves
+            second[-1] *= moves
+            second[:, -1] *= moves
+            second[-1, -1] += first[-1] / 2
+
+        # A node that a group rules out may have no derivatives, and has no say.
+        first[~np.isfinite(first)], second[~np.isfinite(second)] = 0, 0
+        return first.reshape(-1, *effect.shape), second.reshape(len(first), -1, *effect.shape)
 
     def _grid(self, point: np.ndarray) -> Grid:
         spec, (beta, params) = self.spec, self.split(point)
@@ -97,8 +123,12 @@ class Integrated(Likelihood):
         per_sd = rows.Z[:, 0] * np.sqrt(params[self._term.cov])
 
         def log_joint(v: np.ndarray) -> np.ndarray:
-            loglik = spec.family.loglik(spec.y, eta + per_sd * v[codes], params, rows)
-            return self._by_group @ loglik - (v**2 + np.log(2 * np.pi)) / 2
+            if v.ndim == 1:
+                loglik = spec.family.loglik(spec.y, eta + per_sd * v[codes], params, rows)
+            else:
+                stack = self._stacked(eta + per_sd * v[:, codes], params)
+                loglik = spec.family.loglik(*stack).reshape(len(v), -1)
+            return (self._by_group @ loglik.T).T - (v**2 + np.log(2 * np.pi)) / 2
 
         # Newton's method, for all the groups at once.
         mode = np.zeros(self._by_group.shape[0])
@@ -119,6 +149,8 @@ class Integrated(Likelihood):
                 step[is_downhill] /= 2
             mode, height = mode + step, new_height
 
-        v = mode + NODES[:, None] / np.sqrt(bend)
-        log_widths = (np.log(WEIGHTS) + NODES**2 / 2)[:, None] - np.log(bend) / 2
-        return Grid(eta, params, per_sd, v, log_widths + [log_joint(node) for node in v])
+        nodes, weights = NODES if self._has_variance else ONE_NODE
+        v = mode + nodes[:, None] / np.sqrt(bend)
+        log_widths = (np.log(weights) + nodes**2 / 2)[:, None] - np.log(bend) / 2
+        heights = np.vstack([log_joint(v[batch]) for batch in self._batches(len(v))])
+        return Grid(eta, params, per_sd, v, log_widths + heights)
