@@ -71,6 +71,8 @@ class Family(ABC):
     can_be_saturated: ClassVar[bool] = False  # by a coefficient for each row, as a table is
     # What `diagnose` tries for "overdispersion", "zeros", "skew", "tails", "spread", "link".
     remedies: ClassVar[dict[str, list[str]]] = {}
+    # If a wrong shape would bias this family's mean, the model whose mean would stay right.
+    under_a_sandwich: ClassVar[str] = ""
 
     @abstractmethod
     def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
@@ -160,6 +162,20 @@ class Family(ABC):
         """Each row's first and second derivatives, in eta and in the `free` values."""
         unit = self.eta_unit(y, params, rows)
         return by_nudging(partial(self.loglik, y, rows=rows), eta, unit, params, free)
+
+    def bend(self, y: np.ndarray, eta: np.ndarray, params: Params, rows: Rows) -> np.ndarray:
+        """How sharply each row's log-likelihood bends in eta, which is the row's information.
+
+        y may be an expected count. Then the whole numbers on both sides of it have their say.
+        """
+
+        def at(y: np.ndarray) -> np.ndarray:
+            return -self.row_derivatives(y, eta, params, rows, ())[1][0, 0]
+
+        fraction = y % 1
+        if self.continuous or not fraction.any():
+            return at(y)
+        return (1 - fraction) * at(np.floor(y)) + fraction * at(np.ceil(y))
 
     def derivatives(
         self, y: np.ndarray, rows: Rows, beta: np.ndarray, params: Params, free: Free

@@ -100,6 +100,7 @@ class StudentT(Metric):
     pymc = "pm.StudentT(nu=nu, mu=mu, sigma=sigma)"
     fickle_peak = True
     remedies = Gaussian.remedies | {"tails": []}
+    under_a_sandwich = "a Gaussian model"
 
     def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         nu = Parameter(

@@ -24,6 +24,7 @@ class Beta(Family):
     likelihood = "Beta(mu, phi), with variance mu * (1 - mu) / (1 + phi)"
     pymc = "pm.Beta(alpha=mu * phi, beta=pm.math.invlogit(-eta) * phi)"
     continuous = True
+    under_a_sandwich = "a fractional logit"
 
     def read_outcome(self, outcome: pd.Series, rows: Rows) -> Outcome:
         y = columns.numbers(outcome).to_numpy()
@@ -84,6 +85,7 @@ class BetaBinomial(Family):
     likelihood = "BetaBinomial(trials, mu, phi), which is the binomial if phi is infinite"
     pymc = "pm.BetaBinomial(n=trials, alpha=mu * phi, beta=pm.math.invlogit(-eta) * phi)"
     size_argument = "trials"
+    under_a_sandwich = "a binomial model"
 
     read_outcome = Binomial.read_outcome
     describe_outcome = Binomial.describe_outcome

@@ -15,6 +15,7 @@ from glmlib.priors import Beta
 
 class ZeroInflated(Counts):
     counted: ClassVar[Counts]  # the family of the rows that are counted
+    under_a_sandwich = "a Poisson model"
 
     def parameters(self, y: np.ndarray, rows: Rows, levels: list[Level]) -> list[Parameter]:
         limit = Limit(0.0, self.counted.name)

@@ -10,6 +10,7 @@ from glmlib.delta import Delta, sd_of_sum
 from glmlib.families import Tests, Wald
 from glmlib.frequentist.maximum import Maximum
 from glmlib.frequentist.references import reference_for
+from glmlib.frequentist.variances import joint_covariance
 from glmlib.parameters import Params
 
 type Quantity = Callable[[np.ndarray, Params], ArrayLike]
@@ -29,7 +30,8 @@ class Estimates:
 
     @cached_property
     def delta(self) -> Delta:
-        return Delta(self.maximum.point, self.maximum.cov)
+        likelihood, point, _, cov, solution = self.maximum
+        return Delta(point, joint_covariance(likelihood, point, cov) if solution else cov)
 
     @cached_property
     def cov_for_tests(self) -> np.ndarray:
@@ -43,7 +45,8 @@ class Estimates:
         """For values that have been pushed: the se that their tests use, and those tests."""
         slopes = self.delta.slopes(values)
         wald = self.reference.wald(slopes[..., : self.values[0].size], is_effect)
-        return sd_of_sum(slopes, self.cov_for_tests), wald
+        cov = self.delta.cov if self.maximum.solution else self.cov_for_tests
+        return sd_of_sum(slopes, cov), wald
 
     @cached_property
     def df(self) -> float:

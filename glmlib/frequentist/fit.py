@@ -155,7 +155,8 @@ class Fit(Estimates):
         The tests are of Type II, as in R's car::Anova: a term is tested given all
         others but the interactions that contain it, so neither order nor coding matters. Each
         smaller model is refitted whole, whereas car::Anova keeps a negative binomial's theta.
-        A gamma model keeps its Pearson dispersion, as in R.
+        A gamma model keeps its Pearson dispersion, as in R. With groups and normal errors, a term
+        is averaged over the rows, as in lmerTest, which car::Anova does not do.
 
         >>> from glmlib import GLM, datasets
         >>> GLM("breaks ~ wool * tension", datasets.warpbreaks()).least_squares().anova().round(3)

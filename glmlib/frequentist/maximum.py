@@ -8,12 +8,11 @@ import numpy as np
 from scipy import linalg
 
 from glmlib.climbing import Summit, climb, inverse_curvature
-from glmlib.equations import as_matrix
 from glmlib.errors import GLMError, listed
 from glmlib.frequentist import engine
 from glmlib.frequentist.quadrature import Integrated
 from glmlib.likelihood import Likelihood
-from glmlib.parameters import Numbers, Params
+from glmlib.parameters import Params
 from glmlib.separation import separating_terms
 from glmlib.spec import Spec
 
@@ -29,7 +28,7 @@ class Maximum(NamedTuple):
     likelihood: Likelihood
     point: np.ndarray
     loglik: float
-    cov: np.ndarray  # of the point's entries
+    cov: np.ndarray  # of the point's entries. glmm gives it for the coefficients alone
     solution: engine.Solution | None = None  # if glmm has found it
 
     @property
@@ -48,12 +47,9 @@ class Maximum(NamedTuple):
         """How sharply each row's log-likelihood bends in eta: at y, or at the y to expect."""
         spec, rows = self.likelihood.spec, self.likelihood.spec.standard_rows
         eta, params = spec.equations.at(rows, *self.likelihood.split(self.point))
-        y = spec.y
-        if expected:
-            y = spec.family.mean(eta, params) * rows.trials
-            y = y if spec.family.continuous else np.ceil(y)
-        _, second = spec.family.row_derivatives(y, eta, params, rows, ())
-        return np.maximum(-second[0, 0], 1e-9 * np.abs(second[0, 0]).mean())
+        y = spec.family.mean(eta, params) * rows.trials if expected else spec.y
+        bend = spec.family.bend(y, eta, params, rows)
+        return np.maximum(bend, 1e-9 * np.abs(bend).mean())
 
     @property
     def cov_for_tests(self) -> np.ndarray:
@@ -237,29 +233,12 @@ def _from_glmm(spec: Spec, reml: bool) -> Maximum:
         raise no_peak()
     params, random = solution.params, spec.equations.random
     held = {term.u: params[term.u] for term in random}
-    held |= {term.cov: params[term.cov] for term in random if not np.any(params[term.cov])}
+    # The logarithm of a variance so close to 0 has an error too large for the delta method.
+    tiny = 0 if spec.family.normal_errors else 1e-4
+    held |= {term.cov: params[term.cov] for term in random if np.max(params[term.cov]) <= tiny}
     likelihood = Likelihood(spec, held)
-
-    # A mean over the population of groups depends on the variances, whose errors glmm does not
-    # give. We take each as a sample's: of the groups, or for sigma of the rows.
-    blocks = [solution.cov]
-    groups = {term.cov: spec.design.groupings[term.number] for term in random}
-    for parameter in likelihood.free:
-        if parameter.name in groups:
-            blocks.append(_as_from_a_sample(params[parameter.name], len(groups[parameter.name])))
-        else:
-            blocks.append(np.eye(1) * spec.family.normal_errors / (2 * spec.n))
     point = likelihood.point(solution.beta, params)
-    return Maximum(likelihood, point, solution.loglik, linalg.block_diag(*blocks), solution)
-
-
-def _as_from_a_sample(triangle: Numbers, n: int) -> np.ndarray:
-    """How the entries of a covariance matrix err, if it is that of n observed cases."""
-    if np.size(triangle) == 1:
-        return np.array([[2 / (n - 1)]])  # a single variance is climbed by its logarithm
-    cov = as_matrix(triangle)
-    a, b = np.tril_indices(len(cov))
-    return (cov[a][:, a] * cov[b][:, b] + cov[a][:, b] * cov[b][:, a]) / (n - 1)
+    return Maximum(likelihood, point, solution.loglik, solution.cov, solution)
 
 
 def _with_fixed(spec: Spec, fixed: Fixed) -> Spec:

@@ -8,6 +8,7 @@ from scipy.sparse.linalg import splu
 from glmlib.design import Rows
 from glmlib.equations import as_matrix, square_root
 from glmlib.frequentist.maximum import Maximum
+from glmlib.frequentist.variances import random_columns
 from glmlib.parameters import Params
 from glmlib.spec import Spec
 
@@ -75,14 +76,7 @@ def variance_from_known_groups(maximum: Maximum, rows: Rows) -> np.ndarray:
 def _as_columns(
     spec: Spec, rows: Rows, params: Params
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
-    """X, and a column for each random effect of each known group, scaled to a variance of 1."""
-    n, blocks = len(rows.X), []
-    for term, grouping in zip(spec.equations.random, spec.design.groupings, strict=True):
-        codes, q = rows.groups[:, term.number], len(grouping.terms)
-        is_known = codes < len(grouping)
-        values = rows.Z[:, term.start : term.stop] @ square_root(as_matrix(params[term.cov]))
-        places = (codes * is_known)[:, None] * q + np.arange(q)
-        entries = (values * is_known[:, None]).ravel(), (np.repeat(np.arange(n), q), places.ravel())
-        blocks.append(sparse.csr_array(entries, shape=(n, len(grouping) * q)))
-    X = np.column_stack([np.ones(n), rows.X]) if spec.has_thresholds else rows.X
-    return sparse.csr_array(X), sparse.hstack(blocks, format="csr")
+    """X, and the columns of the random effects."""
+    roots = [square_root(as_matrix(params[term.cov])) for term in spec.equations.random]
+    X = np.column_stack([np.ones(len(rows.X)), rows.X]) if spec.has_thresholds else rows.X
+    return sparse.csr_array(X), random_columns(spec, rows, roots)

@@ -142,6 +142,19 @@ def test_against_emmeans():
     assert_allclose(typical[["estimate", "se"]], wanted["typical"], 5e-3)
 
 
+@pytest.mark.parametrize("name", R["population"])
+def test_a_mean_over_the_population_allows_for_how_the_variances_err_with_beta(name):
+    shouts = read("verbal_aggression").query("behaviour == 'shout'").eval("x = mode == 'do'")
+    model = {
+        "slopes": GLM("aggressive ~ x + (x | person)", shouts, "bernoulli"),
+        "intercepts": GLM("aggressive ~ x + (1 | person)", shouts, "bernoulli"),
+        "counts": GLM("cases ~ x + (1 | herd)", HERDS.eval("x = period > 1"), "poisson"),
+    }[name]
+    fit = model.max_likelihood()
+    found = pd.concat([model.means(fit, "x"), model.effects(fit, "x")])
+    assert_allclose(found[["estimate", "se"]], R["population"][name], 0.01)
+
+
 def test_a_sigma_for_each_of_two_groups_is_welchs_test():
     scores = datasets.iq().iloc[45:75]
     fit = GLM(["score ~ group", "sigma ~ 0 + group"], scores).max_likelihood()

@@ -293,6 +293,19 @@ def test_a_singular_fit_with_slopes_counts_more_than_its_groups_whatever_the_cod
 
 
 @needs_glmm
+@pytest.mark.filterwarnings("ignore:Singular")
+@pytest.mark.parametrize("seed", range(4))
+def test_it_does_not_matter_which_answer_is_the_success(seed):
+    data = binary_choices(seed, subjects=12, items=20, slope_sd=0)
+    found = []
+    for answers in data, data.assign(y=1 - data["y"]):
+        model = GLM("y ~ x + (x | subject)", answers, "bernoulli", "probit")
+        fit = model.max_likelihood()
+        found.append([*fit.table.loc["x", ["df", "p"]], *model.effects(fit, "x").iloc[0, [1, -1]]])
+    assert_allclose(*found, 0.01)
+
+
+@needs_glmm
 @pytest.mark.filterwarnings("error")
 def test_a_factor_for_the_days_is_the_fixed_effect_of_their_slope():
     data = SLEEP.assign(visit="day " + SLEEP["Days"].astype(str))

@@ -82,4 +82,23 @@ cases$emmeans <- list(means = unname(as.matrix(confint(grid)[c(2, 3, 5, 6)])),
   effects = unname(cbind(as.matrix(confint(pairs, adjust = "none")[2:6]), test(pairs, adjust = "holm")$p.value)))
 fit <- glmmTMB(cbind(cases, herd_size - cases) ~ period + (1 | herd), herds, binomial)
 cases$emmeans$typical <- unname(as.matrix(confint(emmeans(fit, ~period, type = "response"))[2:3]))
+
+# Means over the population of people, by the delta method with glmmTMB's covariance of all the
+# parameters. Its theta holds the log SDs, and then the correlation as r / sqrt(1 - r^2).
+population <- function(formula, data, family) {
+  fit <- glmmTMB(formula, data, family)
+  mean_at <- function(p, x) {
+    sd <- exp(p[3:4])
+    variance <- if (length(p) == 3) sd[1]^2 else sum((sd * c(1, x))^2) + 2 * x * prod(sd) * p[5] / sqrt(1 + p[5]^2)
+    integrate(function(z) family$linkinv(p[1] + p[2] * x + sqrt(variance) * z) * dnorm(z), -8, 8, rel.tol = 1e-10)$value
+  }
+  wanted <- function(p) c(mean_at(p, 0), mean_at(p, 1), mean_at(p, 1) - mean_at(p, 0))
+  slopes <- numDeriv::jacobian(wanted, fit$fit$par)
+  cbind(wanted(fit$fit$par), sqrt(diag(slopes %*% vcov(fit, full = TRUE) %*% t(slopes))))
+}
+shouts <- transform(subset(read("verbal_aggression"), behaviour == "shout"), do = as.numeric(mode == "do"))
+cases$population <- list(
+  slopes = population(aggressive ~ do + (do | person), shouts, binomial()),
+  intercepts = population(aggressive ~ do + (1 | person), shouts, binomial()),
+  counts = population(cases ~ late + (1 | herd), transform(herds, late = as.numeric(period != 1)), poisson()))
 jsonlite::write_json(cases, "tests/r/groups.json", auto_unbox = TRUE, digits = I(8))
