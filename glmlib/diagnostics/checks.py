@@ -12,7 +12,7 @@ from glmlib.diagnostics.groups import check_odd_groups, check_slopes
 from glmlib.diagnostics.noise import check_noise
 from glmlib.diagnostics.outcome import check_outcome
 from glmlib.diagnostics.peak import Peak
-from glmlib.diagnostics.remedies import without_sandwich
+from glmlib.diagnostics.remedies import with_a_sound_sandwich
 from glmlib.diagnostics.report import COLUMNS, Finding, Findings, Report, lower_first
 from glmlib.diagnostics.terms import check_terms
 from glmlib.frequentist.mixed import SINGULAR
@@ -45,6 +45,8 @@ def diagnose(spec: Spec, result: Fitted, seed: int | None = None) -> Report:
                 findings["left out"] = Finding(False, "A saturated model fits every row exactly.")
             if source.method == "posterior":
                 findings["priors"] = _priors(*_loss(peak, *source.centre()))
+    for check, found in findings.items():
+        findings[check] = found._replace(advice=with_a_sound_sandwich(spec, found.advice))
     if source.method == "posterior":
         findings["sampler"] = _sampler(result)
     elif getattr(result, "singular", False):  # right models often are, so it is no suspect
@@ -66,8 +68,6 @@ def _check_mixed_model(spec: Spec, source: Result, seed: int) -> Findings:
     findings |= (
         _blamed(odd_groups, "the fault above", but=[]) if _suspects(findings) else odd_groups
     )
-    for check, found in findings.items():
-        findings[check] = found._replace(advice=without_sandwich(found.advice))
     if not is_fit and top is None:
         findings["left out"] = Finding(
             False,
@@ -105,7 +105,9 @@ def _check_model(peak: Peak, seed: int) -> Findings:
         terms = _blamed(terms, cause, but=remaining)
         if not _suspects(terms):
             noise = check_noise(peak, seed)
-        noise = _blamed(noise, cause, but=remaining)
+        # If the noise is faulty without those cases too, they are a symptom and no cause.
+        if not set(remaining) & set(_suspects(noise)):
+            noise = _blamed(noise, cause, but=[])
 
     if _suspects(terms) and isinstance(mended, GroupedPeak) and not mended.is_fitted:
         noise = _blamed(noise, "the fault above", but=[])

@@ -47,11 +47,23 @@ def mend(
             return None
         trends = trends_in(larger)
         if not trends or trends[0].p >= limit:
-            return Mended(advice_for(spec, parameter, terms), larger)
+            return Mended(_advice_for(spec, parameter, terms), larger)
     return None
 
 
-def advice_for(spec: Spec, parameter: str, terms: list[str]) -> str:
+def untried_advice(peak: Peak, parameter: str, trends: list[Trend]) -> str:
+    """For a model with groups: the clearest predictor that the formula lacks, if there is one."""
+    spec, formula = peak.spec, peak.spec.design.formula
+    side = formula.of_parameters.get(parameter)
+    used = formula.columns_in(*side.factors) if side else set()
+    for trend in trends:
+        if trend.place in peak.predictors and trend.place not in used:
+            advice = _advice_for(spec, parameter, _with_term(spec, [], trend.place))
+            return f"{advice} With these groups, that may need posterior()."
+    return ""
+
+
+def _advice_for(spec: Spec, parameter: str, terms: list[str]) -> str:
     """The sentence that gives the parameter's formula these further terms."""
     present = _present_terms(spec, parameter)
     verb = "Change its formula to" if parameter in spec.design.of_parameters else "Add the formula"

@@ -6,7 +6,7 @@ each case, and what a further term would gain, without fitting it.
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from glmlib.errors import GLMError
 from glmlib.frequentist.maximum import Start, maximize
 from glmlib.spec import Spec
 
-DRAWS = 30  # outcomes for each case, to average its information over
+QUANTILES = (np.arange(15) + 0.5) / 15  # of each case's outcome, to average its information over
 
 type Effect = tuple[np.ndarray, np.ndarray]  # each case's group, and how one SD moves its eta
 
@@ -151,13 +151,12 @@ class GroupedPeak(Peak):
     @cached_property
     def information(self) -> np.ndarray:
         """Each case's weight: how sharply its log-likelihood bends in eta, on average."""
-        family, rows, rng = self.spec.family, self.spec.rows, np.random.default_rng(0)
-        shape = (1 if family.normal_errors else DRAWS, self.n)
-        bends = [
-            -family.row_derivatives(y, self.eta, self.params, rows, ())[1][0, 0]
-            for y in family.draw(np.broadcast_to(self.eta, shape), self.params, rows, rng)
-        ]
-        average = np.mean(bends, axis=0)
+        family, rows = self.spec.family, self.spec.rows
+        distribution = family.distribution(self.eta, self.params, rows)
+        bend_at = partial(family.bend, eta=self.eta, params=self.params, rows=rows)
+        average = bend_at(distribution.median())
+        if not np.allclose(average, bend_at(self.spec.y), atol=0):  # for some links, y has no say
+            average = np.mean([bend_at(distribution.ppf(below)) for below in QUANTILES], axis=0)
         return np.maximum(average, 0.001 * np.median(np.abs(average)))
 
     @property

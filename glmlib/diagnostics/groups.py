@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
+from glmlib.design import sums_by_group
 from glmlib.design.matrix import Block
 from glmlib.diagnostics import limits
 from glmlib.diagnostics.grouped import GroupedPeak, GroupScores
@@ -129,6 +130,7 @@ def _possible_slopes(peak: GroupedPeak) -> list[Slope]:
                 room = grouping.sizes.max() - 1 - np.linalg.matrix_rank(np.hstack([before, new]))
                 if new.size and room >= 0:
                     terms = [*(_written(spec, one) for one in lower), term_name]
+                    new = _along_own_axes(new, codes, peak.information)
                     slopes.append(Slope(name, codes, terms, new, room))
                     break
     return slopes
@@ -137,9 +139,9 @@ def _possible_slopes(peak: GroupedPeak) -> list[Slope]:
 def _new_within(
     columns: np.ndarray, before: np.ndarray, codes: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:
-    """What is left of each column, once each group has fitted the earlier ones to it."""
+    """What is left of the columns once each group has fitted `before`: uncorrelated, of size 1."""
     done: list[np.ndarray] = []
-    new = []
+    new: list[np.ndarray] = []
     for j, column in enumerate(np.hstack([before, columns]).T):
         left = column
         for other in done:
@@ -148,9 +150,22 @@ def _new_within(
             left = left - slopes[codes] * other
         left = np.where(np.abs(left) > 1e-10 * np.abs(column).max(), left, 0)  # not by rounding
         if left.any():
-            done.append(left / np.sqrt(np.mean(left**2)))
-            new += [done[-1]] * (j >= before.shape[1])
-    return np.reshape(new, (len(new), len(codes))).T
+            (done if j < before.shape[1] else new).append(left / np.linalg.norm(left))
+    left_over = np.reshape(new, (len(new), len(codes))).T
+    directions, sizes, _ = np.linalg.svd(left_over, full_matrices=False)
+    return directions[:, sizes > 1e-6] * np.sqrt(len(codes))
+
+
+def _along_own_axes(columns: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each group's rows, turned so that the columns are uncorrelated within it too.
+
+    Taking the columns one after the other would make the test depend on the order of the levels.
+    """
+    by_group = sums_by_group(codes, weights)
+    products = np.stack([by_group @ (column[:, None] * columns) for column in columns.T], axis=1)
+    sizes, axes = np.linalg.eigh(products)
+    turned = sum(column[:, None] * axes[codes, j] for j, column in enumerate(columns.T))
+    return np.where(sizes[codes] > 1e-12 * sizes.max(), turned, 0)  # a group may lack a level
 
 
 def _written(spec: Spec, block: Block) -> str:

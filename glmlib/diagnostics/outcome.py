@@ -11,6 +11,7 @@ from glmlib.spec import Spec
 
 MOST_RATINGS = 11  # as on a scale from 0 to 10
 SMALL_COUNT = 10
+SMALLEST_PILE = 5
 FOR_RATINGS = "For ratings, try family='ordinal'."
 FOR_COUNTS = "For counts, try family='poisson' or 'negative_binomial'."
 
@@ -57,7 +58,19 @@ def other_kinds(spec: Spec) -> str:
         advice.append(FOR_RATINGS)
     if _could_be_counts(spec):
         advice.append(FOR_COUNTS)
-    return " ".join(advice)
+    return " ".join(advice) or _for_a_pile(spec)
+
+
+def _for_a_pile(spec: Spec) -> str:
+    """No density has a pile of equal values at one end, as a floor or a ceiling makes."""
+    _, counts = np.unique(spec.y, return_counts=True)
+    for end, count in {"lowest": counts[0], "highest": counts[-1]}.items():
+        if count == counts.max() and count >= max(SMALLEST_PILE, spec.n / 20):
+            return (
+                f"{count / spec.n:.0%} of the cases have the {end} value. Chapter 26 gives such "
+                "cases a model of their own."
+            )
+    return ""
 
 
 def _has_few_values(spec: Spec) -> bool:

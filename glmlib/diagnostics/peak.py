@@ -137,15 +137,10 @@ class Peak:
         """
         family, rows = self.spec.family, self.spec.rows
         expected = family.mean(self.eta, self.params) * rows.trials
-        if not family.continuous:
+        if family.parameters_move_the_mean and not family.continuous:
             # A zero stays, since it tells next to nothing where there are extra zeros.
             expected = np.where(self.spec.y == 0, 0, np.ceil(expected))
-        _, scale = family.eta_scale(self.spec.y, rows)
-        down, middle, up = (
-            family.loglik(expected, self.eta + step * scale, self.params, rows)
-            for step in (-0.01, 0, 0.01)
-        )
-        return np.fmax(2 * middle - up - down, 1e-300)
+        return np.fmax(family.bend(expected, self.eta, self.params, rows), 1e-300)
 
     def _nudged(self, quantity: Callable[..., np.ndarray], m: int) -> tuple[np.ndarray, np.ndarray]:
         """The quantity after small steps up and down in the point's first m entries."""

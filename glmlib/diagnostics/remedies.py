@@ -20,7 +20,6 @@ WITH_GROUPS = {
     OR_SANDWICH: "",
     LAST_RESORT: "Look for a missed predictor, or a missed random effect.",
     TOO_WIDE: "The intervals are too wide, which errs on the safe side.",
-    SANDWICH: "Give the spread a formula, and use posterior().",
 }
 CLEARLY_BETTER = 2  # points of AIC
 
@@ -45,10 +44,13 @@ def remedy(
     return f"Try family={names}{link}{or_else}."
 
 
-def without_sandwich(advice: str) -> str:
-    """The advice for a mixed model. The sandwich takes all rows to be independent."""
-    for usual, instead in WITH_GROUPS.items():
-        advice = advice.replace(usual, instead)
+def with_a_sound_sandwich(spec: Spec, advice: str) -> str:
+    """The sandwich takes all rows to be independent, and cannot mend a biased estimate."""
+    if spec.design.groupings:
+        for usual, instead in WITH_GROUPS.items():
+            advice = advice.replace(usual, instead)
+    elif spec.family.under_a_sandwich:
+        advice = advice.replace("sandwich", f"{spec.family.under_a_sandwich} with sandwich")
     return advice
 
 

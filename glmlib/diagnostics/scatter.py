@@ -4,11 +4,11 @@ import numpy as np
 from scipy import stats
 
 from glmlib.diagnostics import limits
-from glmlib.diagnostics.formulas import Trend, advice_for, mend
+from glmlib.diagnostics.formulas import Trend, mend, untried_advice
 from glmlib.diagnostics.outcome import other_kinds
 from glmlib.diagnostics.peak import Peak
 from glmlib.diagnostics.quantiles import normal_scores
-from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, SANDWICH, in_formula, remedy
+from glmlib.diagnostics.remedies import LAST_RESORT, OR_SANDWICH, SANDWICH, remedy
 from glmlib.diagnostics.report import Finding, Findings
 from glmlib.spec import Spec
 
@@ -79,19 +79,19 @@ def _spread(peak: Peak, limit: float) -> Finding:
         finding = f"The residuals' spread differs between the levels of {name}."
     else:
         finding = f"The residuals' spread {'grows' if slope > 0 else 'shrinks'} with {name}."
-    return _alarm(spec, finding, _spread_advice(peak, name))
+    return _alarm(spec, finding, _spread_advice(peak))
 
 
-def _spread_advice(peak: Peak, place: str) -> str:
+def _spread_advice(peak: Peak) -> str:
     """A formula that evens the spread out, unless another family does better still."""
     spec, otherwise = peak.spec, SANDWICH
     parameter = next(iter(spec.own_parameters), None)  # a family names its spread first
     mended = mend(peak, parameter, trends_in_size, limits.SPREAD) if parameter else None
     if mended:
         return remedy(spec, "spread", mended.advice, to_beat=mended.peak.spec)
-    if parameter and place in peak.predictors and spec.design.groupings:
-        untried = advice_for(spec, parameter, [in_formula(place)])
-        otherwise = f"{untried} With these groups, that may need posterior()."
+    if spec.design.groupings:
+        untried = untried_advice(peak, parameter, trends_in_size(peak)) if parameter else ""
+        otherwise = untried or LAST_RESORT
     return remedy(spec, "spread", otherwise, OR_SANDWICH)
 
 

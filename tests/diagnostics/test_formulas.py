@@ -45,3 +45,23 @@ def test_a_family_that_fits_better_comes_before_the_formula():
     x = rng.uniform(0, 1, 400)
     report = report_of("y ~ x", {"x": x, "y": rng.gamma(4, np.exp(x))})
     assert "family='gamma'" in report.loc["spread", "advice"]
+
+
+def test_the_spread_is_not_blamed_on_outliers_that_are_blamed_in_turn():
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        group = np.repeat([*"abcd"], 25)
+        rates = 0.04 * rng.lognormal(0, np.repeat([0.3, 0.4, 0.9, 0.5], 25))
+        report = report_of("y ~ group", {"y": rates, "group": group}, "beta")
+        if "from the outliers" in report.loc["spread", "finding"]:
+            assert report.loc["outliers", "suspect"], seed
+
+
+@pytest.mark.parametrize(
+    ("family", "instead"), [("beta", "a fractional logit with "), ("lognormal", "")]
+)
+def test_the_sandwich_is_advised_for_a_model_whose_mean_stays_right(family, instead):
+    rng = np.random.default_rng(0)
+    y = 0.2 + rng.exponential(0.03, 400)  # more skewed than either family, this far from 0
+    report = report_of("y ~ x", {"y": y**0.2, "x": rng.normal(size=400)}, family)
+    assert report.loc["shape", "advice"].endswith(f"use {instead}sandwich standard errors.")

@@ -9,7 +9,10 @@ import pytest
 from scipy import linalg
 
 from glmlib import GLM, plots
+from glmlib.diagnostics.formulas import untried_advice
 from glmlib.diagnostics.grouped import GroupedPeak
+from glmlib.diagnostics.groups import _possible_slopes, _test_slope
+from glmlib.diagnostics.scatter import trends_in_size
 from tests.diagnostics.test_diagnose import report_of, suspects
 from tools.studies import diagnose_formulas as study
 
@@ -150,3 +153,32 @@ def test_a_slope_that_only_the_posterior_can_fit_is_advised_with_it():
     model = GLM("y ~ x + (1 | subject)", data, "ordinal")
     advice = model.diagnose(model.max_likelihood()).loc["random slopes", "advice"]
     assert "(x | subject)" in advice and "posterior()" in advice
+
+
+def p_of_slope(data, family):
+    peak = GroupedPeak.fitted(GLM("y ~ x + kind + (1 | subject)", data, family).spec)
+    (slope,) = [slope for slope in _possible_slopes(peak) if slope.terms == ["kind"]]
+    return _test_slope(peak, slope)[0]
+
+
+@pytest.mark.parametrize("family", ["gaussian", "gamma", "negative_binomial", "ordinal"])
+def test_the_test_of_a_slope_depends_on_neither_the_rows_nor_the_levels_order(family):
+    data = grouped("level + slope", 20, family=family)
+    data["kind"] = pd.cut(data["x"], [-9, -0.5, 0.3, 9], labels=[*"pqr"]).astype(str)
+    shuffled = data.sample(frac=1, random_state=0)
+    renamed = data.assign(kind=data["kind"].replace({"p": "z"}))
+    p = p_of_slope(data, family)
+    assert p < 0.5
+    assert [p_of_slope(shuffled, family), p_of_slope(renamed, family)] == pytest.approx(
+        [p, p], 1e-3
+    )
+
+
+def test_advice_on_the_spread_names_a_formula_once_and_a_floor():
+    data = grouped("level + slope", 60)
+    data["y"] = np.maximum(data["y"], 0)
+    advice = report_of("y ~ x + (x | subject)", data).loc["spread", "advice"]
+    assert '"sigma ~ x"' in advice and f"{(data['y'] == 0).mean():.0%} of the cases" in advice
+
+    peak = GroupedPeak.fitted(GLM(["y ~ x + (1 | subject)", "sigma ~ x"], data).spec)
+    assert untried_advice(peak, "sigma", trends_in_size(peak)) == ""
