@@ -5,7 +5,9 @@ from itertools import product
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 
 from glmlib.effects import means
 from glmlib.effects.contrasts import name_of
@@ -67,6 +69,8 @@ def effects(
     if points and has_levels:
         raise GLMError("A single answer has no place among probabilities. Leave out points=True.")
 
+    if ax is None and not plt.gcf().axes:
+        plt.gcf().set_layout_engine("constrained")  # or a saved figure would lose its legend
     ax, method = ax or plt.gca(), read_result(spec, result).method
     series = list(product(*(values for _, values in series_by)))
     for i, (values, rows) in enumerate(zip(series, _rows_by_series(table, predictor), strict=True)):
@@ -141,9 +145,10 @@ def _rows_by_series(table: pd.DataFrame, predictor: str) -> list[pd.DataFrame]:
 
 def _look(i: int, groups: list[tuple[str, list[Level]]], method: str) -> tuple[str, int]:
     """A colour, and the number of a marker or a dash, which tells series apart without colour."""
-    if len(groups) == 1:
-        return GROUPS[i % len(GROUPS)], i
-    if groups:
-        _, last_values = groups[-1]
-        return GROUPS[i % len(last_values) % len(GROUPS)], i // len(last_values)
-    return BY_METHOD[method], 0
+    if not groups:
+        return BY_METHOD[method], 0
+    _, last_values = groups[-1]
+    colors, count = GROUPS, len(last_values)
+    if count > len(GROUPS):  # as for ratings from 1 to 7
+        colors = [to_hex(shade) for shade in colormaps["viridis"](np.linspace(0, 0.9, count))]
+    return colors[i % count], i if len(groups) == 1 else i // count

@@ -1,5 +1,6 @@
 """The figure shows the numbers of the table, under the right labels."""
 
+import matplotlib.pyplot as plt
 import pytest
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
@@ -50,3 +51,14 @@ def test_the_model_comes_first(ax):
     model = model_of("gaussian")
     with pytest.raises(GLMError, match="model comes first"):
         plots.effects(model.least_squares(), model, "x", ax=ax)
+
+
+def test_seven_ratings_have_seven_colours_and_a_legend_that_is_saved():
+    model = GLM("PID ~ age", datasets.anes96(), "ordinal")
+    with plt.style.context("default"):
+        figure = plt.figure()
+        ax = plots.effects(model, model.max_likelihood(), "age")
+        figure.draw_without_rendering()
+    plt.close(figure)
+    assert len({line.get_color() for line in ax.lines}) == 7
+    assert ax.get_legend().get_window_extent().x1 <= figure.bbox.x1
