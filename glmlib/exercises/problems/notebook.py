@@ -130,7 +130,7 @@ def _link(problem: Problem) -> str:
 
 
 def _show(text: str, html: str) -> None:
-    if "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython():
+    if {"ipykernel", "IPython"} <= sys.modules.keys() and sys.modules["IPython"].get_ipython():
         from IPython.display import display
 
         display({"text/plain": text, "text/html": html}, raw=True)
