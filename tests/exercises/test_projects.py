@@ -171,6 +171,7 @@ DEFENSIBLE = {
         lambda: smf.ols("I(y - pre) ~ treatment + drug + length", with_early_score()).fit(),
         lambda: ours("y ~ treatment + pre", WIDE.assign(y=WIDE[VISITS].mean(axis="columns"))),
         lambda: ours("y ~ (treatment + pre) * C(month) + (month | id)", by_month()),
+        lambda: ours("y ~ pre + visit + treatment:visit + (1 | id)", long()),
     ],
 }
 DEFENSIBLE = {name: [cache(fit) for fit in fits] for name, fits in DEFENSIBLE.items()}
@@ -246,6 +247,7 @@ INDEFENSIBLE = {
         ("two arms", lambda: mixed("y ~ treatment", long().assign(treatment=[0, 1] * 140))),
         ("by patient", lambda: smf.gee("y ~ treatment", np.arange(280), long()).fit()),
         ("about the treatment", lambda: mixed("y ~ pre + drug", long())),
+        ("of its own", lambda: ours("y ~ pre + month + treatment:month + (1 | id)", by_month())),
         ("later score", lambda: ours("y ~ treatment + early", with_early_score())),
         ("independent", lambda: ours("y ~ treatment + pre + visit", long())),
         ("independent", lambda: smf.ols("y ~ treatment + pre", long()).fit(cov_type="HC3")),
@@ -311,16 +313,18 @@ def test_the_margins_admit_the_effects_of_defensible_models():
     assert not refused
 
 
-@pytest.mark.parametrize("adjustment", ["", "+ pre"])
+@pytest.mark.parametrize("adjustment", ["", "+ pre", "+ pre * {time}"])
 @pytest.mark.parametrize("bracket", ["(1 | id)", "(month | id)"])
 @pytest.mark.parametrize(
     ("time", "overall"), [("month", {"at": {"month": 5}}), ("C(month)", {"weights": "equal"})]
 )
 def test_the_effect_over_the_visits_passes_but_not_that_at_one(time, overall, bracket, adjustment):
-    fit = ours(f"y ~ treatment * {time} {adjustment} + {bracket}", by_month())
+    fit = ours(f"y ~ treatment * {time} {adjustment.format(time=time)} + {bracket}", by_month())
     assert EXERCISES["P4.3"].judge(effect(fit, "treatment", **overall))
-    verdict = EXERCISES["P4.3"].judge(fit.table.loc["treatment", ["estimate", "ci_low", "ci_high"]])
-    assert verdict.kind == "mistake" and "one time only" in verdict.message
+    first = fit.table.loc["treatment", ["estimate", "ci_low", "ci_high"]]
+    for at_one_time in first, effect(fit, "treatment", at={"month": 8}):
+        verdict = EXERCISES["P4.3"].judge(at_one_time)
+        assert verdict.kind == "mistake" and "one time only" in verdict.message
 
 
 @pytest.mark.parametrize("family", ["poisson", "negative_binomial"])

@@ -5,19 +5,22 @@ with the source by the values of the outcome, and the treatment is recognized by
 """
 
 import re
+import warnings
 from collections import Counter
 from functools import cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from glmlib import GLM, datasets
+from glmlib import GLM, GLMWarning, datasets
 from glmlib.exercises.checker.analysis import Analysis
 from glmlib.exercises.checker.arrays import as_numbers
 from glmlib.exercises.checker.exercise import Verdict, mistake
 from glmlib.exercises.checker.kit import Defensible, Effect, Exercise, Number, Open
+from glmlib.frequentist.engine import IS_INSTALLED
 
 PATIENTS = datasets.depression().rename(columns={"bdi.pre": "before"})
 LATER = PATIENTS.filter(like="bdi")
@@ -118,6 +121,12 @@ def treatment_terms(fit: Analysis) -> list[str]:
     return [term for term in fit.terms if re.search("treat|btheb|tau", term, re.IGNORECASE)]
 
 
+def has_only_a_slope(fit: Analysis) -> bool:
+    """As in month + treatment:month. With treatment:visit, each visit has a term for it."""
+    terms = treatment_terms(fit)
+    return len(terms) == 1 and ":" in terms[0] and fit.n <= N_LATER
+
+
 def effect_on_means() -> pd.Series:
     table = PATIENTS.assign(score=LATER.mean(axis="columns"))
     model = GLM("score ~ treatment + before", table.dropna(subset="score"))
@@ -134,11 +143,14 @@ def effects_at_one_time() -> list[np.ndarray]:
     scores["treatment"] = (scores["treatment"] == "BtheB").astype(float)
 
     found = []
-    for adjustment in ["", "+ before"]:
-        for time in ["month", "C(month)", "C(month, Treatment(8))"]:
-            model = GLM(f"score ~ treatment * {time} {adjustment} + (1 | patient)", scores)
-            coefficient = model.max_likelihood().table.loc["treatment"]
-            found.append(coefficient[["estimate", "ci_low", "ci_high"]].to_numpy(float))
+    times = ["month", "I(month - 8)", "C(month)", "C(month, Treatment(8))"]
+    adjustments = ["", "+ before", "+ before * {time}"]
+    brackets = ["(1 | patient)", "(month | patient)"] if IS_INSTALLED else ["(1 | patient)"]
+    for time, adjustment, bracket in product(times, adjustments, brackets):
+        formula = f"score ~ treatment * {time} {adjustment.format(time=time)} + {bracket}"
+        with warnings.catch_warnings(action="ignore", category=GLMWarning):  # singular fits
+            coefficient = GLM(formula, scores).max_likelihood().table.loc["treatment"]
+        found.append(coefficient[["estimate", "ci_low", "ci_high"]].to_numpy(float))
     return found
 
 
@@ -198,13 +210,17 @@ EXERCISES = [
                 "let treatment interact with time.": lambda fit: (
                     fit.n > N_LATER and not any(":" in term for term in treatment_terms(fit))
                 ),
+                "The treatment appears only with a slope, which makes its effect grow in "
+                "proportion to that predictor. Give it a term of its own too.": has_only_a_slope,
             },
             needs_X=False,
         ),
         hints=[
             "Number the patients, and use `melt` to get one row for each patient and later visit.",
             "Which rows belong together, and need the effect be the same at every visit? Chapter "
-            "31 has a formula for such trials.",
+            "31 has a formula for such trials. `diagnose` will notice that no score is below 0. "
+            "But a questionnaire's sum counts no events, so you may keep the normal likelihood, "
+            "and report the fault.",
         ],
     ),
     Exercise(
