@@ -111,8 +111,7 @@ class Density:
             compiled_logp_func=self.adapter,
             compiled_expand_func=_keep_z,
             user_data=self._packed(origin, axes),
-            # Chains that start further apart than the posterior is wide give R-hat its meaning.
-            initial_point_func=lambda seed: np.random.default_rng(seed).uniform(-2, 2, size),
+            initial_point_func=lambda seed: _start(self.along(origin, axes), size, seed),
             _n_dim=size,
             n_expanded=size,
             shape_info=(["z"], [slice(0, size)], [(size,)]),
@@ -141,6 +140,19 @@ def points(origin: np.ndarray, axes: np.ndarray, z: np.ndarray) -> np.ndarray:
     found = origin + z[..., :rotated] @ axes.T
     found[..., rotated:] += z[..., rotated:]
     return found
+
+
+def _start(evaluate: Evaluate, size: int, seed: int) -> np.ndarray:
+    """Chains that start further apart than the posterior is wide give R-hat its meaning.
+
+    But a chain may never return from where the data are all but impossible, as under a log link
+    with a huge eta. A typical draw lies size / 2 below the summit, and we allow twenty times that.
+    """
+    lowest = evaluate(np.zeros(size))[0] - 10 * size
+    z = np.random.default_rng(seed).uniform(-2, 2, size)
+    while evaluate(z)[0] < lowest:
+        z /= 2
+    return z
 
 
 @lru_cache(maxsize=64)

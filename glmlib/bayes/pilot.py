@@ -36,6 +36,17 @@ def coordinates(
     return origin, axes
 
 
+def without_ridges_of_sds(axes: np.ndarray, n_fixed: int) -> np.ndarray:
+    """The same axes, except that the random effects stay put when only their SDs move.
+
+    If an SD may be near 0, as one of two nested ones often is, its ridge bends sharply. A straight
+    axis then leads off the ridge, and does more harm than good.
+    """
+    head, plainer = axes.shape[1], axes.copy()
+    plainer[head:, n_fixed:] = 0
+    return plainer
+
+
 def _following(density: nuts.Density, origin: np.ndarray, axes: np.ndarray) -> np.ndarray:
     """For each axis, the move of the random effects that keeps them at their most likely."""
     evaluate, (size, head) = density.along(origin, axes), axes.shape

@@ -51,9 +51,10 @@ def posterior(blueprint: Blueprint, seed: Seed, **given: float | None) -> Tree:
     post = run((WITH_GROUPS if blueprint.sds else QUICK) | chosen)
     if not sampling_problems(post):
         return post
-    if (
-        "tune" not in chosen
-    ):  # raising target_accept, as the warning advises, must not cost this run
+    # Raising target_accept, as the warning advises, must not cost the second run.
+    if "tune" not in chosen:
+        if blueprint.sds:
+            axes = pilot.without_ridges_of_sds(axes, sum(p.size for p in blueprint.fixed))
         post = run(CAREFUL | chosen, THINNING if blueprint.sds else 1)
     warn_if_unreliable(post)
     return post

@@ -58,7 +58,7 @@ def sampling_remedy(post: Tree) -> str:
     """What to do about those problems."""
     if post["sample_stats"]["diverging"].any():
         return "Try target_accept=0.99."
-    return "Try more draws and tuning (draws=, tune=)."
+    return "Try four times as many draws (draws=)."
 
 
 def warn_if_unreliable(post: Tree) -> None:

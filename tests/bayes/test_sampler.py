@@ -54,7 +54,10 @@ def test_interleaved_fits_share_code_but_no_data_and_no_priors():
 
 @pytest.mark.parametrize(
     "settings, words",
-    [({"draws": 30}, "ESS is.*more draws"), ({"target_accept": 0.01}, "diverged.*target_accept")],
+    [
+        ({"draws": 30}, "ESS is.*as many draws"),
+        ({"target_accept": 0.01}, "diverged.*target_accept"),
+    ],
 )
 def test_trouble_gives_one_plain_warning(settings, words):
     with pytest.warns(GLMWarning, match=words) as caught:

@@ -109,6 +109,16 @@ def test_groups_that_are_measured_precisely_do_not_slow_the_sampler():
     assert summarize(GLM(GROWTH, precise).posterior(seed=1)).loc["Days", "ess"] > 600
 
 
+@pytest.mark.filterwarnings("ignore:Do not trust")  # one divergence is no failure here
+def test_no_chain_gets_lost_among_large_counts_in_nested_groups():
+    rng, nest = np.random.default_rng(0), np.repeat(np.arange(60), 3)
+    eta = 2 + rng.normal(0, 0.5, 30)[nest // 2] + rng.normal(0, 0.9, 60)[nest]
+    data = {"y": rng.poisson(np.exp(eta)), "site": nest // 2, "nest": nest}
+    summary = summarize(GLM("y ~ 1 + (1 | site/nest)", data, "poisson").posterior(seed=0))
+    assert summary["r_hat"].max() < 1.03 and summary["ess"].min() > 200
+    assert abs(summary.loc["Intercept", "mean"] - eta.mean()) < summary.loc["Intercept", "sd"]
+
+
 def test_the_prior_of_the_random_effects():
     chosen = {"sd_Subject": priors.HalfNormal(30)}
     model = GLM(GROWTH, SLEEP.assign(Days=stats.zscore(SLEEP["Days"])), priors=chosen)
