@@ -211,7 +211,8 @@ class GLM:
                 no more than five.
             by: other predictors, for each of whose values the table is repeated.
             at: values of your own, as in {"age": [20, 60]}. Fix the exposure to get rates.
-            weights: "equal" lets each level of the other factors count the same, as emmeans does.
+            weights: "equal" lets each level of the other factors count the same. emmeans weighs
+                them so too, but averages eta and not mu, which differs under a curved link.
             groups: with random effects, mu is averaged over the population of groups. "typical"
                 gives it for a group whose random effects are all 0, as emmeans does.
         """

@@ -271,6 +271,10 @@ class Design:
 
 def _positive(column: pd.Series) -> pd.Series:
     size = columns.numbers(columns.typed(column))
-    if (size.to_numpy() <= 0).any():
-        raise GLMError(f"{column.name!r} must be above 0, but holds {size.min():g}. Drop that row.")
+    not_above = np.sum(size.to_numpy() <= 0)
+    if not_above:
+        raise GLMError(
+            f"{column.name!r} must be above 0, but is 0 or less in {not_above} of {len(size)} "
+            "rows. Leave those out."
+        )
     return size

@@ -36,12 +36,16 @@ def remedy(
         untried = [rival for rival in rivals if _is_left_to_the_reader(spec, rival)]
         if untried and fault != "spread":
             how = ", by posterior()" if spec.rows.Z.shape[1] > 1 else ""
-            return f"Compare with family={untried[0].name!r}{how}."
+            return f"Compare with family={untried[0].name!r}{_with_link(spec, untried[0])}{how}."
         return otherwise
     names = " or ".join(repr(rival.name) for rival in better)
+    return f"Try family={names}{_with_link(spec, better[0])}{or_else}."
+
+
+def _with_link(spec: Spec, rival: Family) -> str:
+    """Whoever chose a link would keep it, and the other family may not have it."""
     chose_a_link = spec.family.link_name != next(iter(spec.family.links))
-    link = f" with link={better[0].link_name!r}" if chose_a_link else ""
-    return f"Try family={names}{link}{or_else}."
+    return f" and link={rival.link_name!r}" if chose_a_link else ""
 
 
 def with_a_sound_sandwich(spec: Spec, advice: str) -> str:

@@ -68,7 +68,7 @@ def effects(
     >>> effects(model.spec, model.max_likelihood(), "wool", ratio=True).round(2).reset_index()
         wool  estimate    se   low  high    p
     0  B / A      0.81  0.04  0.74   0.9  0.0
-    Scale: mean of breaks, as a ratio. Small sample: tested on the link's scale, by z.
+    Scale: mean of breaks, as a ratio. Tested on the link's scale, by z.
     """
     check_level(level)
     source, settings = read_result(spec, result), choose(spec, predictor, by, at, groups)
@@ -201,7 +201,7 @@ def _on_a_straighter_scale(
             whole[..., 1:-1] = part[..., 1:-1]
     if fit.reference.note:
         return test, f"Tested on the link's scale. {fit.reference.note}"
-    return test, f"Small sample: tested on the link's scale, by {wald}."
+    return test, f"Tested on the link's scale, by {wald}."
 
 
 def _scale(spec: Spec, settings: Settings, what: str) -> str:

@@ -74,7 +74,10 @@ class ByGroups(Usual):
     """Other mixed models. A question about what differs between groups, or about what has a random
     slope, has as many cases as there are groups. Any other question has the rows."""
 
-    note = "Tests and intervals use t, whose df count the groups for whatever varies between them."
+    note = (
+        "Tests and intervals use t, which is z if df is inf. "
+        "The df count the groups for whatever varies between them."
+    )
 
     @cached_property
     def between(self) -> list[Between]:

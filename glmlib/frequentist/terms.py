@@ -56,10 +56,9 @@ def term_tests(maximum: Maximum, reference: Usual) -> pd.DataFrame:
     names = [block.name for block in blocks]
     table = pd.DataFrame(tests, names, ["df", "df_residual", "statistic", "p"])
     if reference.note:
-        ratio = (
-            "The statistic is the likelihood ratio's chi-squared. For p, it is turned into an F "
-            "with these df."
-        )
+        ratio = "The statistic is the likelihood ratio's chi-squared."
+        if np.isfinite(table["df_residual"]).any():
+            ratio += " For p, it is turned into an F with these df."
         if by_wald:
             ratio += " For a term with a random slope, the ratio is worked out from Wald's test."
         f = f"The statistic is F. {reference.note}"

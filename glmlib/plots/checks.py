@@ -66,7 +66,7 @@ def diagnostics(model: Model, result: Fitted, seed: int | None = None) -> list[A
         ax = axes[2 + len(predictors) + number]
         scores = scores_of(GroupedPeak(spec, (beta, params)), number)
         _quantile_plot(ax, scores[0].z)
-        ax.set_xlabel(f"Normal quantile, by {grouping.name}")
+        ax.set_xlabel(f"Normal quantile,\nby {grouping.name}")
     return axes
 
 

@@ -53,7 +53,8 @@ def effects(
     if isinstance(model, Fit) or not hasattr(model, "spec"):
         raise GLMError("The model comes first, as in plots.effects(model, fit, 'group').")
     spec = model.spec
-    varied = choose(spec, predictor, by, at).varied
+    settings = choose(spec, predictor, by, at)
+    varied = settings.varied
     x = varied.pop(predictor)
     series_by = list(varied.items())
     is_curve = is_continuous(spec, predictor) and len(x) > 1
@@ -92,7 +93,9 @@ def effects(
     if not is_curve:
         ax.set_xticks(range(len(x)), [name_of(value) for value in x])
         ax.set_xlim(-0.5, len(x) - 0.5)
-    what = mean_of(spec)
+    what, exposure = mean_of(spec), spec.design.exposure
+    if exposure in settings.held:
+        what += f",\nwhere {exposure} is {name_of(settings.held[exposure])}"
     ax.set(xlabel=predictor, ylabel="Probability" if has_levels else what[0].upper() + what[1:])
     if series_by:
         title = ", ".join(name for name, _ in series_by)

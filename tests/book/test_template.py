@@ -77,6 +77,32 @@ def test_every_family_gets_from_its_file_to_a_report(analyse, family):
     assert "nan" not in report and "bees" not in report.lower()
 
 
+def test_excluded_rows_are_counted_and_the_sampler_takes_advice(analyse):
+    data = simulated("poisson")
+    data.loc[data.index[:6], "size"] = 0
+    options = {"exposure": "size"}
+    with pytest.raises(GLMError, match="in 6 of 150 rows"):
+        analyse(data, "y ~ x", "poisson", options=options)
+    found = analyse(
+        data, "y ~ x", "poisson", options=options, keep="size > 0", sampling={"draws": 1500}
+    )
+
+    direct = GLM("y ~ x", data[6:], "poisson", exposure="size").max_likelihood()
+    np.testing.assert_allclose(found.fit.coef, direct.coef)
+    assert (
+        "150 rows. We removed 0 duplicates and 6 rows that did not meet size > 0" in found.report[0]
+    )
+    assert "left out 0 with a missing value or no cases. That left 144 cases" in found.report[0]
+    assert found.post["posterior"].sizes["draw"] == 1500
+
+
+def test_a_row_that_steers_the_fit_reaches_the_report_though_no_check_fails(analyse):
+    x = np.append(np.linspace(0, 1, 30), 6)
+    y = x + np.resize([-1, 0.3, 1, -0.3, 0.1], 31) - (x == 6)
+    found = analyse(pd.DataFrame({"x": x, "y": y}), "y ~ x", "gaussian")
+    assert "No check failed. Row 30 steers the fit" in found.report[1]
+
+
 def test_a_table_of_ratings_in_words_equals_its_rows_written_out(analyse):
     words = ["none", "mild", "severe"]
     rows = simulated("ordinal").assign(pain=lambda rows: np.array(words)[rows["y"]])

@@ -126,6 +126,15 @@ def test_no_verdict_depends_on_units():
     assert expected.equals(report_of("y ~ x + (1 | subject)", recoded))
 
 
+@pytest.mark.parametrize("link", ["probit", "cloglog"])
+def test_a_family_to_compare_with_comes_with_a_link_that_it_has(link):
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame({"g": np.repeat(np.arange(20), 6), "x": rng.normal(size=120), "n": 30})
+    data["y"] = rng.binomial(30, rng.beta(2, 4, 120))
+    report = report_of("y ~ x + (1 | g)", data, "binomial", link=link, trials="n")
+    assert "family='beta_binomial' and link='logit'" in report.loc["dispersion", "advice"]
+
+
 def test_a_model_with_only_a_posterior_is_checked_from_its_draws():
     data = grouped("level + slope + x**2", 15, family="student_t")
     model = GLM("y ~ x + (x | subject)", data, "student_t")
@@ -134,7 +143,7 @@ def test_a_model_with_only_a_posterior_is_checked_from_its_draws():
     assert suspects(report.drop("sampler")) == ["curve in x"]
     assert {"left out", "priors"} <= set(report.index)
     labels = [ax.get_xlabel() for ax in plots.diagnostics(model, post)]
-    assert labels == ["Normal quantile", "Predicted y", "x", "Normal quantile, by subject"]
+    assert labels == ["Normal quantile", "Predicted y", "x", "Normal quantile,\nby subject"]
     plt.close()
 
 

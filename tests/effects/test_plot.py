@@ -62,3 +62,10 @@ def test_seven_ratings_have_seven_colours_and_a_legend_that_is_saved():
     plt.close(figure)
     assert len({line.get_color() for line in ax.lines}) == 7
     assert ax.get_legend().get_window_extent().x1 <= figure.bbox.x1
+
+
+def test_the_axis_of_a_rate_names_its_exposure(ax):
+    data = datasets.warpbreaks().assign(metres=[100, 200] * 27)
+    model = GLM("breaks ~ tension", data, "poisson", exposure="metres")
+    plots.effects(model, model.max_likelihood(), "tension", ax=ax, at={"metres": 1000})
+    assert ax.get_ylabel() == "Mean of breaks,\nwhere metres is 1000"
