@@ -39,8 +39,8 @@ def coordinates(
 def without_ridges_of_sds(axes: np.ndarray, n_fixed: int) -> np.ndarray:
     """The same axes, except that the random effects stay put when only their SDs move.
 
-    If an SD may be near 0, as one of two nested ones often is, its ridge bends sharply. A straight
-    axis then leads off the ridge, and does more harm than good.
+    The ridge of a vague SD, as one of two nested ones often is, is long and bends on its way to 0.
+    A straight axis then leads off the ridge, and does more harm than good.
     """
     head, plainer = axes.shape[1], axes.copy()
     plainer[head:, n_fixed:] = 0

@@ -53,11 +53,20 @@ def posterior(blueprint: Blueprint, seed: Seed, **given: float | None) -> Tree:
         return post
     # Raising target_accept, as the warning advises, must not cost the second run.
     if "tune" not in chosen:
-        if blueprint.sds:
+        if _has_a_vague_sd(blueprint, post):
             axes = pilot.without_ridges_of_sds(axes, sum(p.size for p in blueprint.fixed))
         post = run(CAREFUL | chosen, THINNING if blueprint.sds else 1)
     warn_if_unreliable(post)
     return post
+
+
+def _has_a_vague_sd(blueprint: Blueprint, post: Tree) -> bool:
+    """Is the SD of some random effect uncertain by more than a quarter of its size?"""
+    for name in blueprint.spec.group_names:
+        draws = post["posterior"][f"sd_{name}"].to_numpy()
+        if np.any(draws.std(axis=(0, 1)) > draws.mean(axis=(0, 1)) / 4):
+            return True
+    return False
 
 
 def _thinned(z: np.ndarray, statistics: Arrays, every: int) -> tuple[np.ndarray, Arrays]:
