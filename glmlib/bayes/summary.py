@@ -56,9 +56,11 @@ def sampling_problems(post: Tree) -> list[str]:
 
 def sampling_remedy(post: Tree) -> str:
     """What to do about those problems."""
-    if post["sample_stats"]["diverging"].any():
-        return "Try target_accept=0.99."
-    return "Try four times as many draws (draws=)."
+    more = "four times as many draws (draws=)"
+    if not post["sample_stats"]["diverging"].any():
+        return f"Try {more}."
+    is_also_slow = len(sampling_problems(post)) > 1
+    return f"Try target_accept=0.99, and {more}." if is_also_slow else "Try target_accept=0.99."
 
 
 def warn_if_unreliable(post: Tree) -> None:

@@ -56,7 +56,7 @@ def test_interleaved_fits_share_code_but_no_data_and_no_priors():
     "settings, words",
     [
         ({"draws": 30}, "ESS is.*as many draws"),
-        ({"target_accept": 0.01}, "diverged.*target_accept"),
+        ({"target_accept": 0.01}, "diverged.*ESS.*target_accept.*draws"),
     ],
 )
 def test_trouble_gives_one_plain_warning(settings, words):
