@@ -34,12 +34,12 @@ def test_glmlib_takes_each_formula_for_rows_in_groups():
     section = PAGE.split("## Are the rows independent?")[1].split("\n#")[0].replace("\\|", "|")
     formulas = re.findall(r"`(y ~ .*?)`", section)
     rng = np.random.default_rng(1)
-    factors = ["a", "person", "subject", "item", "school", "room"]
+    factors = ["a", "b", "person", "subject", "item", "school", "room"]
     data = data_for("gaussian").assign(
         **{name: rng.choice(list("pqrstu"), 400) for name in factors}
     )
     groupings = [len(GLM(formula, data).spec.design.groupings) for formula in formulas]
-    assert groupings == [1, 1, 2, 2, 1]
+    assert groupings == [1, 1, 2, 2, 1, 1, 1]
 
 
 @pytest.mark.parametrize("family", ["gamma", "beta", "beta_binomial", "negative_binomial"])
